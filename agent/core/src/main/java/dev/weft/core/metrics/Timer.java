@@ -38,7 +38,7 @@ public final class Timer extends Series {
   public static void rehearse() {
     Timer timer = new Timer(Attributes.EMPTY);
     Writer writer = new Writer();
-    for (int nanos = 0; nanos < 2 * Folded.BUSY_SAMPLES; nanos++) {
+    for (int nanos = 0; nanos < 2 * Tally.BUSY_SAMPLES; nanos++) {
       timer.record(nanos % 8, writer);
     }
     timer.dieIfUnused();
@@ -46,7 +46,7 @@ public final class Timer extends Series {
 
   /** Counts a duration under a nanosecond, or over a day, at that bound. */
   public void record(long nanos, Writer writer) {
-    long clamped = Math.max(1, Math.min(Stripe.MAX_NANOS, nanos));
+    long clamped = Math.max(1, Math.min(Tally.MAX_NANOS, nanos));
     if (!(writer.stripe == 0 ? first : stripeAt(writer.stripe)).tryRecord(clamped)) {
       recordElsewhere(clamped, writer);
     }

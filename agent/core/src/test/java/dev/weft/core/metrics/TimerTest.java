@@ -91,6 +91,24 @@ class TimerTest {
   }
 
   @Example
+  void busySeriesTakesSamplesFarLongerThanItsEarlierOnes() {
+    Timer timer = new Timer(Attributes.EMPTY);
+    Writer writer = new Writer();
+    for (long nanos = 100; nanos < DAY; nanos *= 10) {
+      for (int i = 0; i < 1000; i++) {
+        timer.record(nanos, writer);
+      }
+    }
+
+    Distribution seen = timer.read().distribution();
+    assertThat(seen.count()).isEqualTo(12_000);
+    for (int decade = 0; decade < 12; decade++) {
+      assertThat(seen.quantile((decade + 0.5) / 12))
+          .isCloseTo(Math.pow(10, decade - 7), withinPercentage(1));
+    }
+  }
+
+  @Example
   void unchangedSeriesGivesTheSamePoint() {
     Timer timer = new Timer(Attributes.EMPTY);
     assertThat(timer.read()).isNull();
