@@ -15,7 +15,13 @@ public final class ControlServer implements AutoCloseable {
   /** The command line looks for this name to tell whether a JVM runs Weft. */
   public static final String THREAD_NAME = "weft-control";
 
-  private static final long POLL_MILLIS = 200;
+  /** Most JVMs never get a command, and each look costs a wake-up. */
+  private static final long IDLE_POLL_MILLIS = 750;
+
+  /** After one command there are often more, as from {@code top}. */
+  private static final long LIVELY_POLL_MILLIS = 100;
+
+  private static final int LIVELY_POLLS = 100;
 
   /** While another user keeps the bell ringing, the thread rests this much longer than it looks. */
   private static final int REST_PER_WORK = 20;
@@ -29,6 +35,7 @@ public final class ControlServer implements AutoCloseable {
 
   private @Nullable MailboxServer mailboxes;
   private @Nullable JmxRegistration registration;
+  private int livelyPollsLeft;
   private boolean warned;
 
   public ControlServer(Controls controls) {
@@ -56,16 +63,16 @@ public final class ControlServer implements AutoCloseable {
   }
 
   private void pollUntilClosed() {
-    long rest = POLL_MILLIS;
+    long rest = IDLE_POLL_MILLIS;
     while (!closesWithin(rest)) {
       long start = System.nanoTime();
       poll();
       long worked = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start);
-      boolean squatted = mailboxes != null && mailboxes.isRungInVain();
-      rest =
-          squatted
-              ? Math.min(LONGEST_REST_MILLIS, POLL_MILLIS + REST_PER_WORK * worked)
-              : POLL_MILLIS;
+      if (mailboxes != null && mailboxes.isRungInVain()) {
+        rest = Math.min(LONGEST_REST_MILLIS, IDLE_POLL_MILLIS + REST_PER_WORK * worked);
+      } else {
+        rest = livelyPollsLeft > 0 ? LIVELY_POLL_MILLIS : IDLE_POLL_MILLIS;
+      }
     }
     if (registration != null) {
       registration.update(false);
@@ -86,7 +93,7 @@ public final class ControlServer implements AutoCloseable {
       if (mailboxes == null) {
         mailboxes = new MailboxServer(controls);
       }
-      mailboxes.poll();
+      livelyPollsLeft = mailboxes.poll() ? LIVELY_POLLS : Math.max(0, livelyPollsLeft - 1);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       if (!warned) {
         warned = true;

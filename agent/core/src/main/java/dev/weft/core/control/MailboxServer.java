@@ -28,10 +28,11 @@ final class MailboxServer {
     this.bell = parent.resolve(Mailbox.bell(pid));
   }
 
-  void poll() throws IOException {
+  /** Returns whether it took a request. */
+  boolean poll() throws IOException {
     rungInVain = Files.exists(bell, NOFOLLOW_LINKS);
     if (!rungInVain) {
-      return;
+      return false;
     }
     UserPrincipal owner = ProcessStatus.currentUser();
     String prefix = Mailbox.folderPrefix(pid);
@@ -49,6 +50,7 @@ final class MailboxServer {
         }
       }
     }
+    return !rungInVain;
   }
 
   /** Whether the last poll found the bell but no request of the owner's. */

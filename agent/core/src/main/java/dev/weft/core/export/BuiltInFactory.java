@@ -7,4 +7,9 @@ import java.util.Map;
 public interface BuiltInFactory extends ReceiverFactory {
   /** A URL or a folder for {@code status}, with no secrets. The settings have been validated. */
   String target(Map<String, String> settings);
+
+  /** The longest that a steady trickle of spans or records waits for others to share a batch. */
+  default long longestLingerNanos() {
+    return Linger.SHORTEST_NANOS;
+  }
 }

@@ -20,10 +20,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The work of a receiver's thread: opens the receiver, feeds it from the lanes, and closes it. It
- * looks at the lanes on a timer, so that a host thread never has to wake it.
+ * looks at the lanes on a slow timer, and a host thread wakes it only for a full batch.
  */
 final class Courier implements Runnable {
-  private static final long POLL_NANOS = MILLISECONDS.toNanos(100);
+  private static final long LONGEST_PAUSE_NANOS = Linger.SHORTEST_NANOS;
   private static final long HANDOVER_NANOS = SECONDS.toNanos(1);
 
   /** Kept back when closing, for the metrics that say what became of the spans. */
@@ -128,7 +128,7 @@ final class Courier implements Runnable {
         return null;
       }
       while (!closing && backoff.remaining(System.nanoTime()) > 0) {
-        pause(POLL_NANOS);
+        pause(backoff.remaining(System.nanoTime()));
       }
     }
   }
@@ -138,37 +138,42 @@ final class Courier implements Runnable {
       for (Lane lane : outlet.wantedLanes()) {
         lane.abandon();
       }
-      pause(SECONDS.toNanos(1));
+      pause(LONGEST_PAUSE_NANOS);
     }
   }
 
   private void serve(Receiver receiver) {
     List<Lane> lanes = outlet.wantedLanes();
-    boolean polled = outlet.spans.isWanted() || outlet.logs.isWanted();
     while (!closing) {
-      if (!deliverWhatIsRipe(lanes, receiver) && !closing) {
-        pause(polled ? POLL_NANOS : SECONDS.toNanos(1));
+      long rest = deliverWhatIsRipe(lanes, receiver);
+      if (rest > 0 && !closing) {
+        pause(rest);
       }
     }
   }
 
-  /** One batch from each lane, so that a flood of spans keeps nothing else waiting. */
-  private boolean deliverWhatIsRipe(List<Lane> lanes, Receiver receiver) {
-    boolean worked = false;
+  /**
+   * One batch from each lane, so that a flood of spans keeps nothing else waiting. Returns the
+   * nanoseconds until there may be more to do.
+   */
+  private long deliverWhatIsRipe(List<Lane> lanes, Receiver receiver) {
+    long rest = LONGEST_PAUSE_NANOS;
     try {
       for (int i = 0; i < lanes.size() && !closing; i++) {
         Lane lane = lanes.get(i);
         long now = System.nanoTime();
-        if (lane.backoff.remaining(now) <= 0 && lane.isRipe(now)) {
+        long retryIn = lane.backoff.remaining(now);
+        long dueIn = retryIn > 0 ? retryIn : lane.ripensIn(now);
+        if (dueIn <= 0) {
           deliver(lane, receiver);
-          worked = true;
         }
+        rest = Math.min(rest, dueIn);
       }
     } catch (OutOfMemoryError e) {
       // Not even a failure could be reported. The host may recover, and this thread must be there.
-      return false;
+      return LONGEST_PAUSE_NANOS;
     }
-    return worked;
+    return rest;
   }
 
   /** Metrics go last, to report on the rest; and first too, when the rest may take all the time. */
@@ -187,7 +192,9 @@ final class Courier implements Runnable {
 
   /** Waits only when told how long to, so that a collector that is down holds up no exit. */
   private void drain(Lane lane, Receiver receiver, long until) {
-    while (!abandoned && lane.isWanted() && (lane.queued() > 0 || lane.isRipe(System.nanoTime()))) {
+    while (!abandoned
+        && lane.isWanted()
+        && (lane.queued() > 0 || lane.ripensIn(System.nanoTime()) <= 0)) {
       long now = System.nanoTime();
       long wait = Math.max(0, lane.backoff.remainingOfRequest(now));
       if (wait >= until - now) {

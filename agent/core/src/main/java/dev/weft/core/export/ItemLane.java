@@ -1,7 +1,5 @@
 package dev.weft.core.export;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import dev.weft.api.LogRecord;
 import dev.weft.api.Receiver;
 import dev.weft.api.Signal;
@@ -11,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jctools.queues.atomic.MpscAtomicArrayQueue;
 
 /**
@@ -26,26 +25,29 @@ abstract class ItemLane<T> extends Lane {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int RIPE_ITEMS = 512;
 
-  /** A request costs a daemon more CPU than the few spans in it. */
-  private static final long LINGER_NANOS = SECONDS.toNanos(1);
-
   private final MpscAtomicArrayQueue<T> queue;
+  private final Thread courier;
+  private final Linger linger;
   private final long excessLimit;
   private final AtomicLong excess = new AtomicLong();
 
   private volatile List<T> batch = Collections.emptyList();
   private volatile boolean overflowed;
-  private long lastBatchAt = System.nanoTime();
 
-  private ItemLane(Signal signal, long bufferBytes) {
+  /** Whether the courier has been woken since it last looked. */
+  private volatile boolean woken;
+
+  private ItemLane(Signal signal, long bufferBytes, long longestLingerNanos, Thread courier) {
     super(signal);
+    this.courier = courier;
+    linger = new Linger(longestLingerNanos, System.nanoTime());
     int slots = Integer.highestOneBit((int) (bufferBytes / 2 / SLOT_BYTES));
     queue = new MpscAtomicArrayQueue<>(slots);
     excessLimit = bufferBytes - (long) slots * SLOT_BYTES;
   }
 
-  static ItemLane<Span> ofSpans(long bufferBytes) {
-    return new ItemLane<Span>(Signal.SPANS, bufferBytes) {
+  static ItemLane<Span> ofSpans(long bufferBytes, long longestLingerNanos, Thread courier) {
+    return new ItemLane<Span>(Signal.SPANS, bufferBytes, longestLingerNanos, courier) {
       @Override
       long weigh(Span span) {
         return Weights.of(span);
@@ -58,8 +60,8 @@ abstract class ItemLane<T> extends Lane {
     };
   }
 
-  static ItemLane<LogRecord> ofLogs(long bufferBytes) {
-    return new ItemLane<LogRecord>(Signal.LOGS, bufferBytes) {
+  static ItemLane<LogRecord> ofLogs(long bufferBytes, long longestLingerNanos, Thread courier) {
+    return new ItemLane<LogRecord>(Signal.LOGS, bufferBytes, longestLingerNanos, courier) {
       @Override
       long weigh(LogRecord record) {
         return Weights.of(record);
@@ -84,7 +86,14 @@ abstract class ItemLane<T> extends Lane {
       if (!overflowed) {
         overflowed = true;
       }
+    } else if (!woken && hasFullBatch()) {
+      woken = true;
+      LockSupport.unpark(courier);
     }
+  }
+
+  private boolean hasFullBatch() {
+    return queue.size() >= RIPE_ITEMS || excess.get() >= excessLimit / 8;
   }
 
   private boolean offerHeavy(T item, long beyond) {
@@ -109,16 +118,18 @@ abstract class ItemLane<T> extends Lane {
   }
 
   @Override
-  final synchronized boolean isRipe(long now) {
-    return !batch.isEmpty()
-        || queue.size() >= RIPE_ITEMS
-        || excess.get() >= excessLimit / 8
-        || (!queue.isEmpty() && now - lastBatchAt >= LINGER_NANOS);
+  final synchronized long ripensIn(long now) {
+    woken = false;
+    if (!batch.isEmpty() || hasFullBatch()) {
+      return 0;
+    }
+    return queue.isEmpty() ? Long.MAX_VALUE : linger.remaining(now);
   }
 
   @Override
   final synchronized int prepare() {
     if (batch.isEmpty() && !queue.isEmpty()) {
+      linger.batchLeft(System.nanoTime(), hasFullBatch());
       int most = Math.min(BATCH_ITEMS, queue.size());
       // All memory is taken first, so that running out of it loses no item uncounted.
       List<T> items = new ArrayList<>(most);
@@ -129,7 +140,6 @@ abstract class ItemLane<T> extends Lane {
         items.add(item);
         bytes += release(item);
       }
-      lastBatchAt = System.nanoTime();
     }
     return batch.size();
   }

@@ -36,8 +36,11 @@ abstract class Lane {
   /** Counts all that is queued as dropped. */
   abstract void abandon();
 
-  /** Whether enough has gathered, or has waited long enough, to be worth a call. */
-  abstract boolean isRipe(long now);
+  /**
+   * Nanoseconds until what it holds is worth a call: not above zero once it is, and the largest
+   * long when it holds nothing.
+   */
+  abstract long ripensIn(long now);
 
   final void count(long items, long rejected) {
     long lost = Math.max(0, Math.min(items, rejected));

@@ -47,8 +47,8 @@ final class MetricLane extends Lane {
   }
 
   @Override
-  synchronized boolean isRipe(long now) {
-    return ended != null || newest != null;
+  synchronized long ripensIn(long now) {
+    return ended != null || newest != null ? 0 : Long.MAX_VALUE;
   }
 
   @Override

@@ -60,8 +60,14 @@ final class Outlet implements ReceiverContext {
     this.addedByHand = addedByHand;
     resource = exports.resource();
     settings = common.rest;
-    spans = ItemLane.ofSpans(common.bufferBytes);
-    logs = ItemLane.ofLogs(common.bufferBytes / 4);
+    courier = new Courier(this, factory);
+    thread = new WeftThread("receiver-" + id, courier);
+    long linger =
+        factory instanceof BuiltInFactory
+            ? ((BuiltInFactory) factory).longestLingerNanos()
+            : Linger.SHORTEST_NANOS;
+    spans = ItemLane.ofSpans(common.bufferBytes, linger, thread);
+    logs = ItemLane.ofLogs(common.bufferBytes / 4, linger, thread);
     metrics = new MetricLane(exports.receiverMetrics);
     jar = common.jar;
     // A built-in receiver knows its own secrets, and some of its keys only look like them.
@@ -69,8 +75,6 @@ final class Outlet implements ReceiverContext {
         new Health(
             id, factory instanceof BuiltInFactory ? Collections.emptyMap() : settings, exports.log);
     wantOnly(common.signals);
-    courier = new Courier(this, factory);
-    thread = new WeftThread("receiver-" + id, courier);
   }
 
   /** Gives those it replaces a moment to let go of their ports and names, while it queues. */

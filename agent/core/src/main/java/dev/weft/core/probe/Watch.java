@@ -31,12 +31,21 @@ public final class Watch {
     call.thread.watched = true;
   }
 
-  public static List<RunningCall> callsAt(Tap tap) {
-    List<RunningCall> running = new ArrayList<>();
+  public static void forgetEndedThreads() {
     for (Map.Entry<HostThread, WeakReference<Thread>> entry : THREADS.entrySet()) {
       Thread thread = entry.getValue().get();
       if (thread == null || !thread.isAlive()) {
         THREADS.remove(entry.getKey());
+      }
+    }
+  }
+
+  public static List<RunningCall> callsAt(Tap tap) {
+    List<RunningCall> running = new ArrayList<>();
+    for (Map.Entry<HostThread, WeakReference<Thread>> entry : THREADS.entrySet()) {
+      // Most are idle, and it is dear to ask each for every rule whether it is alive.
+      Thread thread = entry.getKey().depth == 0 ? null : entry.getValue().get();
+      if (thread == null || !thread.isAlive()) {
         continue;
       }
       @Nullable Call[] calls = entry.getKey().calls;

@@ -12,6 +12,7 @@ import java.util.List;
 abstract class RulesWatcher extends Ticker {
   private volatile List<Source> inForce = Collections.emptyList();
   private List<Source> lastRead = Collections.emptyList();
+  private boolean changing;
 
   RulesWatcher() {
     super("rules");
@@ -40,9 +41,16 @@ abstract class RulesWatcher extends Ticker {
     }
     boolean settled = same(read, lastRead);
     lastRead = read;
-    if (settled && !same(read, watched)) {
+    changing = !same(read, watched);
+    if (settled && changing) {
       changed();
     }
+  }
+
+  /** An edit is confirmed within a second, which leaves another for applying it. */
+  @Override
+  final long restNanos() {
+    return changing ? PERIOD_NANOS : 3 * PERIOD_NANOS;
   }
 
   private static boolean same(List<Source> some, List<Source> others) {

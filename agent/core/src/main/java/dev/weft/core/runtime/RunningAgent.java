@@ -15,6 +15,7 @@ import dev.weft.core.export.ReceiverStatus;
 import dev.weft.core.export.ReceiverTypes;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
+import dev.weft.core.probe.Watch;
 import dev.weft.core.rules.BeanNames;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Log;
@@ -238,6 +239,7 @@ final class RunningAgent implements Controls {
     @Override
     void tick() {
       Clock.resynchronize();
+      Watch.forgetEndedThreads();
       for (Probe probe : active.probes()) {
         probe.tick(System.nanoTime());
       }

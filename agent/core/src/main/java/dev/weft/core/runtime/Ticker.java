@@ -4,9 +4,9 @@ import dev.weft.core.support.Log;
 import dev.weft.core.support.WeftThread;
 import java.util.concurrent.locks.LockSupport;
 
-/** A thread that does one job a few times a second, and outlives a round that fails. */
+/** A thread that does one job again and again, and outlives a round that fails. */
 abstract class Ticker implements Runnable {
-  private static final long PERIOD_NANOS = 250_000_000;
+  static final long PERIOD_NANOS = 250_000_000;
   private static final long STOP_MILLIS = 1000;
 
   private final Thread thread;
@@ -17,6 +17,11 @@ abstract class Ticker implements Runnable {
   }
 
   abstract void tick();
+
+  /** How long to wait before the next tick. */
+  long restNanos() {
+    return PERIOD_NANOS;
+  }
 
   final void start() {
     thread.start();
@@ -34,7 +39,7 @@ abstract class Ticker implements Runnable {
   @Override
   public final void run() {
     boolean failing = false;
-    for (LockSupport.parkNanos(PERIOD_NANOS); !stopped; LockSupport.parkNanos(PERIOD_NANOS)) {
+    for (LockSupport.parkNanos(restNanos()); !stopped; LockSupport.parkNanos(restNanos())) {
       try {
         tick();
         failing = false;

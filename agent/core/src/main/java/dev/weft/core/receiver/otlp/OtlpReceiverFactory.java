@@ -4,6 +4,7 @@ import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.core.export.BuiltInFactory;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** Makes {@code otlp} receivers. */
 public final class OtlpReceiverFactory implements BuiltInFactory {
@@ -41,6 +42,12 @@ public final class OtlpReceiverFactory implements BuiltInFactory {
   @Override
   public String target(Map<String, String> settings) {
     return OtlpConfig.read(settings, environment).target();
+  }
+
+  /** The usual delay of OpenTelemetry's SDKs. */
+  @Override
+  public long longestLingerNanos() {
+    return TimeUnit.SECONDS.toNanos(5);
   }
 
   @Override

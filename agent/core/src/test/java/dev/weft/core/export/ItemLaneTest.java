@@ -1,0 +1,38 @@
+package dev.weft.core.export;
+
+import static dev.weft.core.export.Samples.span;
+import static dev.weft.testing.Fork.patiently;
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.api.Span;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class ItemLaneTest {
+  @Test
+  @Timeout(value = 1, unit = MINUTES)
+  void fullBatchWakesACourierThatWouldSleepForEver() throws InterruptedException {
+    AtomicReference<ItemLane<Span>> lane = new AtomicReference<>();
+    long beforeAnyLingerEnds = System.nanoTime();
+    Thread courier =
+        new Thread(
+            () -> {
+              while (lane.get().ripensIn(beforeAnyLingerEnds) > 0) {
+                LockSupport.park();
+              }
+            });
+    lane.set(ItemLane.ofSpans(8 << 20, Linger.SHORTEST_NANOS, courier));
+    courier.setDaemon(true);
+    courier.start();
+    patiently().until(() -> courier.getState() == Thread.State.WAITING);
+
+    IntStream.range(0, 512).forEach(i -> lane.get().offer(span("one")));
+
+    courier.join();
+    assertThat(lane.get().prepare()).isEqualTo(512);
+  }
+}
