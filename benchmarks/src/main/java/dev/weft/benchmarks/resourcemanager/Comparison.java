@@ -14,17 +14,23 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /** Two ResourceManagers, alive together under equal loads. The second has Weft, or is a control. */
-record Comparison(String name, boolean withWeft, Map<String, String> settings) {
+record Comparison(String name, Rules rules, boolean keepsWarmUpPace, Map<String, String> settings) {
+  Comparison(String name, Rules rules) {
+    this(name, rules, false, Map.of());
+  }
+
   void run(Run run, Report report) throws IOException, InterruptedException {
-    try (Subject bare = new Subject(run.trial(name + ".bare"), false, settings);
-        Subject other = new Subject(run.trial(name + ".other"), withWeft, settings)) {
+    try (Subject bare = new Subject(run.trial(name + ".bare"), Rules.NONE, settings);
+        Subject other = new Subject(run.trial(name + ".other"), rules, settings)) {
       bare.startLoad();
       other.startLoad();
       bare.awaitFirstApplication();
       other.awaitFirstApplication();
       SECONDS.sleep(run.amount(120, 0));
-      bare.endWarmUp();
-      other.endWarmUp();
+      if (!keepsWarmUpPace) {
+        bare.endWarmUp();
+        other.endWarmUp();
+      }
       // The compiler works off its queue, and most of the warm-up's applications finish.
       SECONDS.sleep(run.amount(20, 0));
       // A window is as long as Weft's export interval, so that each holds one export.
@@ -34,7 +40,7 @@ record Comparison(String name, boolean withWeft, Map<String, String> settings) {
       other.stop();
       print(windows, seconds, report);
       checkPace(windows, seconds, report);
-      if (withWeft) {
+      if (rules == Rules.WHOLE_PACK) {
         other.reportOnWeft(report);
       }
     }
@@ -69,22 +75,28 @@ record Comparison(String name, boolean withWeft, Map<String, String> settings) {
             "applications a second"),
         List.of(
             row("without Weft", windows, Window::bare, seconds),
-            row(withWeft ? "with Weft" : "also without", windows, Window::other, seconds)));
+            row(
+                rules == Rules.NONE ? "also without" : "with Weft",
+                windows,
+                Window::other,
+                seconds)));
     Sample ratios = Sample.of(windows, Window::ratio);
     Sample warm = Sample.of(windows, Window::ratioWithoutCompiling);
     report.paragraph(
         "Ratio within each window: %s. Without the compiler's threads: %s, mean %.3f ± %.3f."
             .formatted(ratios.withRange(3), warm.withRange(3), warm.mean(), warm.marginOfMean()));
+    boolean control = rules == Rules.NONE;
     report.target(
         "`" + name + "`: CPU per heartbeat / without Weft",
         "%.3f ± %.3f (mean, 95%% confidence)".formatted(ratios.mean(), ratios.marginOfMean()),
-        withWeft ? "at most 1.030" : "0.970 to 1.030",
-        ratios.mean() <= 1.03 && (withWeft || ratios.mean() >= 0.97));
+        control ? "0.970 to 1.030" : "at most 1.030",
+        ratios.mean() <= 1.03 && (!control || ratios.mean() >= 0.97));
   }
 
   /** Some CPU is spent whatever the load, so unequal loads would tilt the ratio. */
   private void checkPace(List<Window> windows, int seconds, Report report) {
-    double due = (double) (Load.HEARTBEATS_PER_SECOND * seconds);
+    int speed = keepsWarmUpPace ? Load.WARM_UP_SPEED : 1;
+    double due = (double) (Load.HEARTBEATS_PER_SECOND * speed * seconds);
     double bare = Sample.of(windows, window -> (double) window.bare().heartbeats() / due).mean();
     double other = Sample.of(windows, window -> (double) window.other().heartbeats() / due).mean();
     report.target(

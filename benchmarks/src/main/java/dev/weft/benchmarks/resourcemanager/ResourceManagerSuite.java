@@ -13,15 +13,19 @@ import java.util.stream.Stream;
 /** Times a ResourceManager's start, and compares its CPU under load, with and without Weft. */
 public final class ResourceManagerSuite implements Suite {
   private static final String START = "start";
-  private static final Comparison CPU = new Comparison("cpu", true, Map.of());
+  private static final Comparison CPU = new Comparison("cpu", Rules.WHOLE_PACK);
   private static final List<Comparison> COMPARISONS =
       List.of(
           CPU,
+          new Comparison("cpu-fast", Rules.WHOLE_PACK, true, Map.of()),
           new Comparison(
               "cpu-synchronous",
-              true,
+              Rules.WHOLE_PACK,
+              false,
               Map.of("yarn.scheduler.capacity.schedule-asynchronously.enable", "false")),
-          new Comparison("control", false, Map.of()));
+          new Comparison("lifecycles", Rules.LIFECYCLES),
+          new Comparison("stopwatches", Rules.STOPWATCHES),
+          new Comparison("control", Rules.NONE));
 
   private record Starts(double bare, double weft) {
     double ratio() {
@@ -59,11 +63,13 @@ public final class ResourceManagerSuite implements Suite {
   private static void timeStarts(Run run, Report report) throws IOException {
     if (!run.quick()) {
       // Fills the page cache.
-      millisToStart(run, true, 0);
+      millisToStart(run, Rules.WHOLE_PACK, 0);
     }
     List<Starts> rounds = new ArrayList<>();
     for (int round = 1; round <= run.amount(7, 1); round++) {
-      rounds.add(new Starts(millisToStart(run, false, round), millisToStart(run, true, round)));
+      rounds.add(
+          new Starts(
+              millisToStart(run, Rules.NONE, round), millisToStart(run, Rules.WHOLE_PACK, round)));
     }
     Sample ratios = Sample.of(rounds, Starts::ratio);
     report.paragraph(
@@ -78,9 +84,9 @@ public final class ResourceManagerSuite implements Suite {
     report.ratioAtMost("time to start / without Weft", ratios.median(), 1.1);
   }
 
-  private static double millisToStart(Run run, boolean withWeft, int round) throws IOException {
-    String name = START + (withWeft ? ".weft." : ".bare.") + round;
-    try (Subject subject = new Subject(run.trial(name), withWeft, Map.of())) {
+  private static double millisToStart(Run run, Rules rules, int round) throws IOException {
+    String name = START + (rules == Rules.NONE ? ".bare." : ".weft.") + round;
+    try (Subject subject = new Subject(run.trial(name), rules, Map.of())) {
       return subject.millisToStart();
     }
   }

@@ -61,7 +61,7 @@ final class Subject implements AutoCloseable {
   private @Nullable Jvm load;
 
   /** Returns once the ResourceManager is active. It owns the trial from here on. */
-  Subject(Trial trial, boolean withWeft, Map<String, String> settings) throws IOException {
+  Subject(Trial trial, Rules rules, Map<String, String> settings) throws IOException {
     this.trial = trial;
     nameFlags = resolveNodesToLoopback(trial.file("hosts"));
     ClusterSpec spec =
@@ -73,8 +73,8 @@ final class Subject implements AutoCloseable {
     HADOOP_DEFAULTS.forEach(spec::set);
     settings.forEach(spec::set);
     List<String> flags = new ArrayList<>(nameFlags);
-    if (withWeft) {
-      flags.addAll(trial.weft("include: [yarn]"));
+    if (rules != Rules.NONE) {
+      flags.addAll(trial.weft(rules.yaml));
     }
     spec.jvmFlags(Role.RESOURCE_MANAGER, flags.toArray(String[]::new));
     launched = Instant.now();

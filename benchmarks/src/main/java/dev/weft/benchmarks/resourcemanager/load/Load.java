@@ -39,7 +39,7 @@ public final class Load {
   private static final long SUBMIT_MILLIS = 2500;
 
   /** Gives the JIT compiler in minutes what it would otherwise get in a quarter of an hour. */
-  private static final int WARM_UP_SPEED = 5;
+  public static final int WARM_UP_SPEED = 5;
 
   private Load() {}
 
