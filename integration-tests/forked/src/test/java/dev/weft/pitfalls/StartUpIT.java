@@ -39,6 +39,9 @@ class StartUpIT {
       rival.close();
 
       assertThat(Http.scrape(Http.portOf(host))).containsPattern("seconds_count\\{.*} 100\n");
+      assertThat(Jvm.weft("status", host.pid()).succeeded().stdout())
+          .contains("the port came free")
+          .doesNotContain("cannot listen");
       assertThat(calls(host.finish().succeeded().telemetry())).isEqualTo(100);
       assertThat(host.messages()).filteredOn(line -> !line.contains("is listening")).hasSize(1);
     }

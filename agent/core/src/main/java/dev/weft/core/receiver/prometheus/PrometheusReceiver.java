@@ -105,8 +105,12 @@ final class PrometheusReceiver implements Receiver {
       ServerSocket socket = new ServerSocket();
       server = socket;
       socket.bind(new InetSocketAddress(host, port), BACKLOG);
-      if (warned || port == 0) {
-        Log.say("prometheus is listening on " + host + ":" + socket.getLocalPort());
+      String listening = "prometheus is listening on " + host + ":" + socket.getLocalPort();
+      if (warned) {
+        // Takes the place of the complaint in the receiver's status.
+        context.warn("the port came free, and " + listening);
+      } else if (port == 0) {
+        Log.say(listening);
       }
     } catch (IOException e) {
       releasePort();
