@@ -93,14 +93,14 @@ class UnusualApplicationsIT {
 
   @Test
   void onlyTheFirst99ContainersAreTracedOnBothSidesButAllAreCounted() {
+    Telemetry before = recorded.read();
     Application application = cluster.submit(new Job().user("crowd").unmanaged().tasks(110));
     recorded.awaitEnd(application.awaitSuccess());
     Telemetry seen =
         recorded.await(
             sofar ->
-                sofar.counter("yarn.nm.container.transitions").where("to", "DONE").count() >= 110
-                    && sofar.counter("yarn.container.transitions").where("to", "COMPLETED").count()
-                        >= 110
+                endedOnNode(sofar) - endedOnNode(before) >= 110
+                    && completed(sofar) - completed(before) >= 110
                     // The NodeManager's spans can arrive after its metrics.
                     && things(spansOf(sofar, application), "yarn.nm.container").size() >= 99);
 
@@ -108,6 +108,14 @@ class UnusualApplicationsIT {
     assertThat(things(spans, "yarn.container")).hasSize(99);
     assertThat(things(spans, "yarn.nm.container").values("weft.lifecycle.id"))
         .isEqualTo(things(spans, "yarn.container").values("weft.lifecycle.id"));
+  }
+
+  private static long endedOnNode(Telemetry seen) {
+    return seen.counter("yarn.nm.container.transitions").where("to", "DONE").count();
+  }
+
+  private static long completed(Telemetry seen) {
+    return seen.counter("yarn.container.transitions").where("to", "COMPLETED").count();
   }
 
   private static Telemetry awaitRegistration(Application application, String user) {
