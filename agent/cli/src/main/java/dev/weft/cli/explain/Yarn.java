@@ -2,6 +2,7 @@ package dev.weft.cli.explain;
 
 import dev.weft.cli.recording.Entry;
 import dev.weft.cli.recording.SpanEntry;
+import dev.weft.core.support.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -30,7 +31,7 @@ final class Yarn {
   }
 
   static String ruleOf(Entry entry) {
-    return Objects.toString(entry.text("weft.rule"), "");
+    return Objects.toString(entry.text(Names.RULE), "");
   }
 
   static boolean isEnd(@Nullable String state) {

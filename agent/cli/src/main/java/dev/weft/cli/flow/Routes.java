@@ -3,7 +3,7 @@ package dev.weft.cli.flow;
 import dev.weft.api.Attributes;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Series;
-import dev.weft.core.view.SeriesNames;
+import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -65,8 +65,7 @@ final class Routes {
       case ".duration":
         Route.Handled took = routeOf(series).handlerOf(series);
         took.handling = took.handling.plus(series.distribution());
-        took.errors +=
-            series.text(SeriesNames.ERROR_TYPE) == null ? 0 : series.distribution().count();
+        took.errors += series.text(Names.ERROR_TYPE) == null ? 0 : series.distribution().count();
         break;
       case ".backlog":
         routeOf(series).backlog += (long) series.total();

@@ -3,7 +3,7 @@ package dev.weft.cli.live;
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
 import dev.weft.api.Point;
-import dev.weft.core.view.SeriesNames;
+import dev.weft.core.support.Names;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -77,7 +77,7 @@ final class TopRow {
 
     void add(Point point) {
       durations = durations.plus(point.distribution());
-      if (point.attributes().get(SeriesNames.ERROR_TYPE) != null) {
+      if (point.attributes().get(Names.ERROR_TYPE) != null) {
         errors += point.distribution().count();
       }
     }

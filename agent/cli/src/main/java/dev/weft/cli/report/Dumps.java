@@ -3,6 +3,7 @@ package dev.weft.cli.report;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.Visitor;
+import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -35,7 +36,7 @@ final class Dumps implements Visitor {
 
     Dump(LogEntry log) {
       time = log.time();
-      source = log.jvm() + " " + log.text("weft.rule");
+      source = log.jvm() + " " + log.text(Names.RULE);
       json = compact(log);
       bytes = Budget.sizeOf(json);
     }
@@ -74,7 +75,7 @@ final class Dumps implements Visitor {
     return new Fields()
         .put("time", Report.millis(log.time()))
         .put("jvm", log.jvm().toString())
-        .put("rule", log.text("weft.rule"))
+        .put("rule", log.text(Names.RULE))
         .put("reason", log.text("weft.dump.reason"))
         .put("incomplete", body.get("incomplete"))
         .put("cut", shown.size() < blocks.size() ? cut : null)

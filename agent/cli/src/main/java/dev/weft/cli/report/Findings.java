@@ -6,7 +6,7 @@ import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Series;
-import dev.weft.core.view.SeriesNames;
+import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -29,7 +29,7 @@ final class Findings {
     Findings findings = new Findings();
     slowestFirst.stream().limit(1).filter(each -> each.seconds() > 0).forEach(findings::addStart);
     List<Series> calls = Latency.slowestFirst(metrics);
-    calls.removeIf(series -> series.text(SeriesNames.FUNCTION) == null);
+    calls.removeIf(series -> series.text(Names.FUNCTION) == null);
     findings.addSlowest("store", calls, Findings::isStore);
     mostCloggedFirst.stream().limit(1).forEach(findings::addDispatcher);
     findings.addSlowest("call", calls, series -> !isStore(series));

@@ -5,6 +5,7 @@ import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
+import dev.weft.core.support.Names;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +37,7 @@ final class Incidents implements Visitor {
 
   @Override
   public void span(SpanEntry span) {
-    if (span.is("weft.slow") && keep(slow, span)) {
+    if (span.is(Names.SLOW) && keep(slow, span)) {
       slowCount++;
     }
   }

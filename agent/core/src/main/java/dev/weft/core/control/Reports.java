@@ -7,6 +7,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Metric;
 import dev.weft.core.export.ReceiverStatus;
+import dev.weft.core.support.Names;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -95,7 +96,7 @@ final class Reports {
 
   private static Object dump(LogRecord record) {
     Map<String, Object> tree = new LinkedHashMap<>();
-    tree.put("rule", record.attributes().get("weft.rule"));
+    tree.put("rule", record.attributes().get(Names.RULE));
     tree.put("time", Instant.ofEpochMilli(record.epochNanos() / 1_000_000).toString());
     ((Map<?, ?>) record.body()).forEach((key, value) -> tree.put(key.toString(), value));
     return tree;

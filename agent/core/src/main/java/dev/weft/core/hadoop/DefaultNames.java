@@ -2,7 +2,7 @@ package dev.weft.core.hadoop;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
-import dev.weft.core.view.SeriesNames;
+import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Names in Hadoop's style, for a histogram that its rule gives none. */
@@ -29,7 +29,7 @@ final class DefaultNames {
   }
 
   static @Nullable String method(Attributes series) {
-    Object function = series.get(SeriesNames.FUNCTION);
+    Object function = series.get(Names.FUNCTION);
     return function == null
         ? null
         : function.toString().substring(function.toString().lastIndexOf('.') + 1);

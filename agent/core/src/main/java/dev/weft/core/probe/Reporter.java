@@ -8,6 +8,7 @@ import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.support.Clock;
+import dev.weft.core.support.Names;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 

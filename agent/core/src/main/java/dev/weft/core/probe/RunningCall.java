@@ -3,6 +3,7 @@ package dev.weft.core.probe;
 import dev.weft.api.Attributes;
 import dev.weft.api.SpanContext;
 import dev.weft.core.support.Durations;
+import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** A call on another thread, as the {@link Watch} saw it. */

@@ -5,6 +5,7 @@ import dev.weft.api.Distribution;
 import dev.weft.api.Hierarchy;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
+import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -21,7 +22,7 @@ public final class Rollup {
 
   /** These say what was measured, so a sum across them would mean nothing. */
   private static final List<String> NEVER_ADDED_UP =
-      Arrays.asList(SeriesNames.FUNCTION, SeriesNames.ERROR_TYPE, "state");
+      Arrays.asList(Names.FUNCTION, Names.ERROR_TYPE, "state");
 
   private Rollup() {}
 

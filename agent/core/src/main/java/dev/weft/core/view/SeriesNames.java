@@ -2,6 +2,7 @@ package dev.weft.core.view;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Point;
+import dev.weft.core.support.Names;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -12,12 +13,6 @@ import java.util.StringJoiner;
 
 /** Short names for series, such as {@code Store.put table=orders}. */
 public final class SeriesNames {
-  /** The attribute that names the measured method, as in {@code com.acme.Store.put}. */
-  public static final String FUNCTION = "code.function.name";
-
-  /** The attribute that only a failed call has. */
-  public static final String ERROR_TYPE = "error.type";
-
   private static final String RPC_METHOD = "rpc.method";
   private static final String RPC_STATUS = "rpc.status_code";
 
@@ -31,7 +26,7 @@ public final class SeriesNames {
   public static String of(Attributes attributes) {
     StringJoiner name = new StringJoiner(" ");
     Object rpc = attributes.get(RPC_METHOD);
-    Object function = attributes.get(FUNCTION);
+    Object function = attributes.get(Names.FUNCTION);
     if (rpc != null) {
       name.add(rpc.toString().substring(rpc.toString().lastIndexOf('.') + 1));
     } else if (function != null) {
@@ -39,7 +34,7 @@ public final class SeriesNames {
     }
     for (int i = 0; i < attributes.size(); i++) {
       String key = attributes.key(i);
-      if (!key.equals(FUNCTION) && (rpc == null || !SAID_BY_THE_RPC.contains(key))) {
+      if (!key.equals(Names.FUNCTION) && (rpc == null || !SAID_BY_THE_RPC.contains(key))) {
         name.add(key + "=" + attributes.value(i));
       }
     }
@@ -48,19 +43,19 @@ public final class SeriesNames {
 
   /** What a series has in common with those of its calls that ended in another way. */
   public static Attributes withoutOutcome(Attributes attributes) {
-    return attributes.toBuilder().remove(ERROR_TYPE).remove(RPC_STATUS).build();
+    return attributes.toBuilder().remove(Names.ERROR_TYPE).remove(RPC_STATUS).build();
   }
 
   /** The attributes that would only lengthen every name, since others tell these series apart. */
   public static Set<String> needlessKeys(List<Point> points) {
     Set<String> varying = varyingKeys(points);
-    varying.removeAll(Arrays.asList(ERROR_TYPE, RPC_STATUS));
+    varying.removeAll(Arrays.asList(Names.ERROR_TYPE, RPC_STATUS));
     if (varying.isEmpty()) {
       return Collections.emptySet();
     }
     Set<String> fixed = new HashSet<>(points.get(0).attributes().toMap().keySet());
     fixed.removeAll(varying);
-    fixed.removeAll(Arrays.asList(FUNCTION, RPC_METHOD));
+    fixed.removeAll(Arrays.asList(Names.FUNCTION, RPC_METHOD));
     return fixed;
   }
 

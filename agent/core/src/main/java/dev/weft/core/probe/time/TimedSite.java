@@ -10,10 +10,10 @@ import dev.weft.core.path.Condition;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
-import dev.weft.core.probe.Names;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
+import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Times the calls of one method, and exports those that are sampled or slow as spans. */

@@ -10,6 +10,7 @@ import dev.weft.api.Hierarchy;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.core.support.Durations;
+import dev.weft.core.support.Names;
 import dev.weft.core.support.Text;
 import dev.weft.core.view.Rollup;
 import dev.weft.core.view.SeriesNames;
@@ -75,7 +76,7 @@ final class PercentileTable {
   /** Failures are often few and fast, so they are the first rows to be left out. */
   private static String leftOut(List<Point> rows) {
     long failed =
-        rows.stream().filter(row -> row.attributes().get(SeriesNames.ERROR_TYPE) != null).count();
+        rows.stream().filter(row -> row.attributes().get(Names.ERROR_TYPE) != null).count();
     return "and "
         + count(rows.size())
         + " more with less total time"

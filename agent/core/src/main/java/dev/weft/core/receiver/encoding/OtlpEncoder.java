@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Encodes export requests. The exporter's marshalers are not public API, so a golden test holds
@@ -22,13 +23,13 @@ import java.util.List;
  */
 public final class OtlpEncoder {
   private final Origin origin;
-  private final boolean json;
-  private final ProtoSpans protoSpans;
+
+  /** Null for JSON. */
+  private final @Nullable ProtoSpans protoSpans;
 
   private OtlpEncoder(Attributes resource, boolean json) {
     this.origin = new Origin(resource);
-    this.json = json;
-    this.protoSpans = new ProtoSpans(origin);
+    this.protoSpans = json ? null : new ProtoSpans(origin);
   }
 
   public static OtlpEncoder protobuf(Attributes resource) {
@@ -41,7 +42,7 @@ public final class OtlpEncoder {
   }
 
   public byte[] spans(List<Span> spans) throws IOException {
-    return json ? marshal(spans) : protoSpans.encode(spans);
+    return protoSpans == null ? marshal(spans) : protoSpans.encode(spans);
   }
 
   byte[] marshal(List<Span> spans) throws IOException {
@@ -71,7 +72,7 @@ public final class OtlpEncoder {
 
   private byte[] encode(Marshaler request) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream(request.getBinarySerializedSize());
-    if (json) {
+    if (protoSpans == null) {
       request.writeJsonTo(bytes);
       bytes.write('\n');
     } else {

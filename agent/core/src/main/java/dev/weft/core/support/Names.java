@@ -1,9 +1,13 @@
-package dev.weft.core.probe;
+package dev.weft.core.support;
 
-/** Attribute names that more than one verb uses. */
+/** Attribute names that more than one package uses. */
 public final class Names {
+  /** The measured method, as in {@code com.acme.Store.put}. */
   public static final String FUNCTION = "code.function.name";
+
+  /** Only a failed call has it. */
   public static final String ERROR_TYPE = "error.type";
+
   public static final String RULE = "weft.rule";
   public static final String SLOW = "weft.slow";
 
