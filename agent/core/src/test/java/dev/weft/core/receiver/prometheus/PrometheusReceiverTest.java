@@ -53,14 +53,14 @@ class PrometheusReceiverTest extends ReceiverContract {
   }
 
   @Test
-  void takesThePortOnceItIsFreeAfterOneWarning() throws IOException {
+  void warnsOnceOfABusyPortAndSaysWhenItHasTakenIt() throws IOException {
     try (ServerSocket rival = new ServerSocket(port, 1, LOOPBACK)) {
       open();
       assertThat(context.warnings).singleElement().asString().contains(":" + rival.getLocalPort());
     }
 
     await().atMost(1, MINUTES).ignoreExceptions().until(() -> callsShown("orders") == 3);
-    assertThat(context.warnings).hasSize(1);
+    assertThat(context.warnings).hasSize(2).last().asString().startsWith("the port came free");
   }
 
   @Test
