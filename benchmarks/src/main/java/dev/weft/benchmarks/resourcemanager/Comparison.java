@@ -15,6 +15,10 @@ import java.util.function.ToDoubleFunction;
 
 /** Two ResourceManagers, alive together under equal loads. The second has Weft, or is a control. */
 record Comparison(String name, Rules rules, boolean keepsWarmUpPace, Map<String, String> settings) {
+  private static final int LONGEST_WARM_UP_SECONDS = 720;
+  private static final int WARM_UP_STEP_SECONDS = 30;
+  private static final double SETTLED_COMPILER_SHARE = 0.02;
+
   Comparison(String name, Rules rules) {
     this(name, rules, false, Map.of());
   }
@@ -26,24 +30,44 @@ record Comparison(String name, Rules rules, boolean keepsWarmUpPace, Map<String,
       other.startLoad();
       bare.awaitFirstApplication();
       other.awaitFirstApplication();
-      SECONDS.sleep(run.amount(120, 0));
+      int warmUpSeconds = warmUp(bare, other, run.amount(LONGEST_WARM_UP_SECONDS, 0));
       if (!keepsWarmUpPace) {
         bare.endWarmUp();
         other.endWarmUp();
       }
-      // The compiler works off its queue, and most of the warm-up's applications finish.
+      // Most of the warm-up's applications finish.
       SECONDS.sleep(run.amount(20, 0));
       // A window is as long as Weft's export interval, so that each holds one export.
       int seconds = run.amount(10, 1);
       List<Window> windows = measure(bare, other, run.amount(12, 3), seconds);
       bare.stop();
       other.stop();
-      print(windows, seconds, report);
+      print(warmUpSeconds, windows, seconds, report);
       checkPace(windows, seconds, report);
       if (rules == Rules.WHOLE_PACK) {
         other.reportOnWeft(report);
       }
     }
+  }
+
+  /**
+   * Returns the seconds that it took. While the compiler has a queue, hot code still runs in its
+   * slower tiers, so leaving the compiler's own CPU out would not be enough.
+   */
+  private static int warmUp(Subject bare, Subject other, int longestSeconds)
+      throws IOException, InterruptedException {
+    int seconds = 0;
+    double share = 1;
+    Window last = Window.sinceStart(bare, other);
+    while (share > SETTLED_COMPILER_SHARE && seconds < longestSeconds) {
+      SECONDS.sleep(WARM_UP_STEP_SECONDS);
+      seconds += WARM_UP_STEP_SECONDS;
+      Window now = Window.sinceStart(bare, other);
+      share = now.since(last).largerCompilerShare();
+      System.err.printf("  warming up; compiling takes %.1f%% of the CPU%n", 100 * share);
+      last = now;
+    }
+    return seconds;
   }
 
   private static List<Window> measure(Subject bare, Subject other, int count, int seconds)
@@ -61,10 +85,10 @@ record Comparison(String name, Rules rules, boolean keepsWarmUpPace, Map<String,
     return windows;
   }
 
-  private void print(List<Window> windows, int seconds, Report report) {
+  private void print(int warmUpSeconds, List<Window> windows, int seconds, Report report) {
     report.paragraph(
-        "`%s`: %d windows of %d s. Medians, with their range in brackets; the rest are means."
-            .formatted(name, windows.size(), seconds));
+        "`%s`: %d windows of %d s, after %d s of warm-up. Medians, with their range in brackets; the rest are means."
+            .formatted(name, windows.size(), seconds, warmUpSeconds));
     report.table(
         List.of(
             "ResourceManager",

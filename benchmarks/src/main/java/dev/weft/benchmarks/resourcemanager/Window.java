@@ -16,6 +16,10 @@ record Window(Usage bare, Usage other) {
     return other.microsPerHeartbeat() / bare.microsPerHeartbeat();
   }
 
+  double largerCompilerShare() {
+    return Math.max(bare.compilerMicros() / bare.micros(), other.compilerMicros() / other.micros());
+  }
+
   /** Compiling is paid once, so this is nearer to what a daemon pays after hours. */
   double ratioWithoutCompiling() {
     return other.perHeartbeat(other.micros() - other.compilerMicros())
