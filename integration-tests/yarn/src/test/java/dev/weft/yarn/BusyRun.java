@@ -79,6 +79,7 @@ final class BusyRun {
       readBeans(cluster.resourceManager());
       recorded.awaitEnd(unmanaged);
       ownDelays.keySet().forEach(recorded::awaitEnd);
+      recorded.awaitWholeTrace(wide);
     }
     seen = recorded.read();
   }

@@ -93,6 +93,19 @@ record Recorded(Hadoop hadoop, Path home, Path output) {
             });
   }
 
+  /** A NodeManager's cleanup of a container can outlast the application by seconds. */
+  void awaitWholeTrace(Application ended) {
+    patiently()
+        .pollInterval(POLL)
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> {
+              Spans spans = readTraces().spans();
+              String traceId = spans.named("yarn.app " + ended.id()).single().traceId();
+              return spans.inTrace(traceId).orphans().isEmpty();
+            });
+  }
+
   /** Metrics are most of the folder, and slow to parse again and again. */
   private Telemetry readTraces() throws IOException {
     try (Stream<Path> files = Files.list(output)) {
