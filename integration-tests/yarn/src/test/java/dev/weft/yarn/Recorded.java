@@ -83,27 +83,25 @@ record Recorded(Hadoop hadoop, Path home, Path output) {
 
   /** Waits until the application has ended, and every parent of its spans has been written. */
   void awaitEnd(Application application) {
-    patiently()
-        .pollInterval(POLL)
-        .pollDelay(Duration.ZERO)
-        .until(
-            () -> {
-              Spans spans = spansOf(readTraces(), application);
-              return !things(spans, "yarn.app").isEmpty() && spans.orphans().isEmpty();
-            });
+    awaitTraces(
+        seen -> {
+          Spans spans = spansOf(seen, application);
+          return !things(spans, "yarn.app").isEmpty() && spans.orphans().isEmpty();
+        });
   }
 
   /** A NodeManager's cleanup of a container can outlast the application by seconds. */
   void awaitWholeTrace(Application ended) {
-    patiently()
-        .pollInterval(POLL)
-        .pollDelay(Duration.ZERO)
-        .until(
-            () -> {
-              Spans spans = readTraces().spans();
-              String traceId = spans.named("yarn.app " + ended.id()).single().traceId();
-              return spans.inTrace(traceId).orphans().isEmpty();
-            });
+    awaitTraces(
+        seen -> {
+          Spans spans = seen.spans();
+          String traceId = spans.named("yarn.app " + ended.id()).single().traceId();
+          return spans.inTrace(traceId).orphans().isEmpty();
+        });
+  }
+
+  private void awaitTraces(Predicate<Telemetry> condition) {
+    patiently().pollInterval(POLL).pollDelay(Duration.ZERO).until(this::readTraces, condition);
   }
 
   /** Metrics are most of the folder, and slow to parse again and again. */
