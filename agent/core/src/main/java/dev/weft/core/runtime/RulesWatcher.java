@@ -1,6 +1,7 @@
 package dev.weft.core.runtime;
 
 import dev.weft.core.rules.Source;
+import dev.weft.core.support.Ticker;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -33,7 +34,7 @@ abstract class RulesWatcher extends Ticker {
   }
 
   @Override
-  final void tick() {
+  protected final void tick() {
     List<Source> watched = inForce;
     List<Source> read = new ArrayList<>();
     for (Source source : watched) {
@@ -49,7 +50,7 @@ abstract class RulesWatcher extends Ticker {
 
   /** An edit is confirmed within a second, which leaves another for applying it. */
   @Override
-  final long restNanos() {
+  protected final long restNanos() {
     return changing ? PERIOD_NANOS : 3 * PERIOD_NANOS;
   }
 

@@ -19,6 +19,7 @@ import dev.weft.core.probe.Watch;
 import dev.weft.core.rules.BeanNames;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.Ticker;
 import dev.weft.core.support.WeftThread;
 import dev.weft.core.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -161,8 +162,6 @@ final class RunningAgent implements Controls {
       housekeeper.awaitEnd();
     } catch (IllegalStateException exiting) {
       // The JVM is ending, and the threads with it.
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     }
   }
 
@@ -237,7 +236,7 @@ final class RunningAgent implements Controls {
     }
 
     @Override
-    void tick() {
+    protected void tick() {
       Clock.resynchronize();
       Watch.forgetEndedThreads();
       for (Probe probe : active.probes()) {

@@ -2,7 +2,7 @@ package dev.weft.core.support;
 
 /**
  * A thread of the agent's own. It never keeps the JVM alive or holds a host class loader, and woven
- * methods that it calls are not measured.
+ * methods that it calls are not measured. One that must last is a {@link Ticker}.
  */
 public final class WeftThread extends Thread implements Thread.UncaughtExceptionHandler {
   public WeftThread(String job, Runnable work) {
@@ -15,7 +15,12 @@ public final class WeftThread extends Thread implements Thread.UncaughtException
   /** The host's default handler may well exit the JVM, as Hadoop's does. */
   @Override
   public void uncaughtException(Thread thread, Throwable error) {
-    Log.say(thread.getName() + " ended: " + error);
+    try {
+      Heap.note(error);
+      Log.say(thread.getName() + " ended: " + error);
+    } catch (OutOfMemoryError e) {
+      // The JVM would print a message of its own for a handler that throws.
+    }
   }
 
   /** Where the JVM's own threads are: a host may count, join or interrupt all in its group. */

@@ -1,0 +1,87 @@
+package dev.weft.core.support;
+
+import java.lang.ref.SoftReference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells Weft's threads when the host's heap has run out, and whether that did lasting damage.
+ *
+ * <p>A class whose initializer runs out of memory is broken for the life of its loader, and for a
+ * class of the JDK that would break the host too. So Weft's threads start no work until there is
+ * room again.
+ */
+public final class Heap {
+  /** A failed allocation costs the host a full collection. */
+  private static final long NANOS_BETWEEN_TRIALS = 1_000_000_000;
+
+  /** A megabyte, in pieces that no collector treats as huge. */
+  private static final int TRIAL_PIECES = 16;
+
+  private static final int TRIAL_PIECE_BYTES = 64 * 1024;
+
+  /** The JVM clears every soft reference before it throws an {@link OutOfMemoryError}. */
+  private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
+
+  private static volatile int damage;
+  private static long nextTrialAt = System.nanoTime();
+  private static boolean ranOutSinceDamage;
+
+  @SuppressWarnings("unused") // written so that the compiler cannot leave the allocation out
+  private static volatile @Nullable Object trial;
+
+  private Heap() {}
+
+  /** False from when the heap runs out until a megabyte is free. Costs one read in good times. */
+  public static boolean hasRoom() {
+    return canary.get() != null || hasRecovered();
+  }
+
+  /** Takes note of something that one of Weft's threads has caught. */
+  public static void note(Throwable caught) {
+    if (caught instanceof OutOfMemoryError) {
+      canary.clear();
+    } else if (isBrokenClass(caught)) {
+      noteBrokenClass();
+    }
+  }
+
+  /** Whether this is what the JVM throws for a class whose initializer failed earlier. */
+  public static boolean isBrokenClass(Throwable caught) {
+    return caught instanceof NoClassDefFoundError
+        && String.valueOf(caught.getMessage()).startsWith("Could not initialize class");
+  }
+
+  /**
+   * A number that rises when a class turns out to be broken after the heap ran out, and at most
+   * once for each time that it did. Code in a {@link FreshLoader} is then worth loading anew.
+   */
+  public static int damage() {
+    return damage;
+  }
+
+  private static synchronized void noteBrokenClass() {
+    if (hasRoom() && ranOutSinceDamage) {
+      ranOutSinceDamage = false;
+      damage++;
+    }
+  }
+
+  private static synchronized boolean hasRecovered() {
+    if (canary.get() != null) {
+      return true;
+    }
+    ranOutSinceDamage = true;
+    if (System.nanoTime() - nextTrialAt < 0) {
+      return false;
+    }
+    try {
+      trial = new byte[TRIAL_PIECES][TRIAL_PIECE_BYTES];
+      trial = null;
+      canary = new SoftReference<>(new Object());
+      return true;
+    } catch (OutOfMemoryError e) {
+      nextTrialAt = System.nanoTime() + NANOS_BETWEEN_TRIALS;
+      return false;
+    }
+  }
+}
