@@ -74,6 +74,11 @@ rules:
       this.operand.class.simpleName: App
     end: [FINISHED, FAILED]
     failed: FAILED
+    phases:
+      "{NEW,SUBMITTED}": accepting
+      "*_SAVING": {waiting: storing}
+      ACCEPTED: starting
+      RUNNING: running
     attributes:
       queue: this.operand.queue
       user: this.operand.user
@@ -91,6 +96,13 @@ rules:
       yarn.app: this.operand.app.id
     end: [FINISHED, FAILED]
     failed: FAILED
+    phases:
+      "{NEW,SUBMITTED}": accepting
+      SCHEDULED: {waiting: waiting for a container}
+      "*_SAVING": {waiting: storing}
+      ALLOCATED: launching
+      LAUNCHED: localizing and AM start-up
+      RUNNING: running
     attributes:
       queue: this.operand.app.queue
       user: this.operand.app.user
@@ -116,6 +128,7 @@ rules:
     parent:
       yarn.am: this.operand.attempt.id
     end: COMPLETED
+    phases: {RUNNING: running, "*": launching}
     details:
       yarn.node: this.operand.node
 
@@ -127,6 +140,7 @@ rules:
     parent:
       yarn.container: this.operand.id
     end: DONE
+    phases: {"{NEW,SCHEDULED}": launching, LOCALIZING: {waiting: localizing}, RUNNING: running, "*": finishing}
 
   - dump: dev.weft.sim.rm.CapacityScheduler#handle
     name: yarn.scheduler

@@ -22,6 +22,8 @@ rules:
         handler: this.operand.class.simpleName | this.class.simpleName
     slow: 1s
     stuck: 1m
+    # A demoted ResourceManager leaves events in queues that nothing will take from again.
+    reset: &demotion org.apache.hadoop.yarn.server.resourcemanager.ResourceManager#createAndInitActiveServices
 
   # The ResourceManager's dispatcher forwards the scheduler's events to this second queue.
   - flow: org.apache.hadoop.yarn.event.EventDispatcher#handle
@@ -45,6 +47,7 @@ rules:
         handler: this.class.simpleName
     slow: 1s
     stuck: 1m
+    reset: *demotion
     hint: Only a ResourceManager has a scheduler.
 
   # The tasks below go straight from their constructor to a pool, so making one is posting it.
@@ -63,6 +66,7 @@ rules:
         handler: this.class.simpleName
     slow: 10s
     stuck: 1m
+    reset: *demotion
     hint: Only a ResourceManager launches ApplicationMasters.
 
   # With Kerberos, every submission passes through this pool, and its trace must too.
@@ -81,6 +85,7 @@ rules:
         handler: "'DelegationTokenRenewer'"
     slow: 10s
     stuck: 1m
+    reset: *demotion
     hint: Only a ResourceManager with Kerberos renews tokens.
 
   # A launch returns when the container's process exits, so none is too slow or stuck.

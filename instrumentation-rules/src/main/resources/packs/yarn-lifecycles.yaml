@@ -13,8 +13,26 @@ rules:
       # Recovery replays every finished application that the store still holds.
       arg1.state.appState[this.operand.applicationId].getState() | null: "*"
     id: this.operand.applicationId
+    started: this.operand.submitTime
     end: [FINISHED, FAILED, KILLED]
-    failed: FAILED
+    # A job that reports its own failure still ends in FINISHED.
+    failed: [FAILED, {this.operand.currentAttempt.finalStatus: FAILED}]
+    phases:
+      "{NEW,SUBMITTED}": accepting
+      "*_SAVING": {waiting: storing}
+      ACCEPTED: starting
+      RUNNING: running
+      FINISHING: finishing
+      KILLING: killing
+    # The first is called once a demoted ResourceManager's threads have stopped, the second before
+    # a promoted one recovers.
+    reset: &change-of-role org.apache.hadoop.yarn.server.resourcemanager.ResourceManager#{createAndInit,start}ActiveServices
+    existing:
+      # Each daemon registers a hook that stops it, and no other static field leads to it.
+      field: &hooks org.apache.hadoop.util.ShutdownHookManager#MGR
+      via: [this.hooks, &applications this.hook.compositeService.rmContext.getRMApps() | null, this.stateMachine]
+      # It may be about to be recovered as finished.
+      unless: &new {this.currentState: NEW}
     attributes:
       # The application knows only the name that was submitted; the scheduler has the full path.
       queue: >-
@@ -25,6 +43,7 @@ rules:
     details:
       yarn.app.name: this.operand.name
       yarn.app.submit_time: this.operand.submitTime
+      yarn.app.final_status: this.operand.currentAttempt.finalStatus
       yarn.app.unmanaged: >-
         this.operand.submissionContext.builder.unmanagedAm
         | this.operand.submissionContext.proto.unmanagedAm
@@ -43,8 +62,25 @@ rules:
     root: this.operand.rmApp.applicationId
     parent:
       yarn.app: this.operand.rmApp.applicationId
+    # An attempt is stored only once it has a container, so one that waits at a failover is made
+    # anew. It has waited since the attempt before it ended, or else since the submission.
+    started: this.operand.rmApp.attempts.values().toArray()[-2].finishTime | this.operand.rmApp.submitTime
+    resumed: SCHEDULED
     end: [FINISHED, FAILED, KILLED]
-    failed: FAILED
+    failed: [FAILED, {this.operand.finalStatus: FAILED}]
+    phases:
+      "{NEW,SUBMITTED}": accepting
+      SCHEDULED: {waiting: waiting for a container}
+      "*_SAVING": {waiting: storing}
+      ALLOCATED: launching
+      LAUNCHED: localizing and AM start-up
+      RUNNING: running
+      FINISHING: finishing
+    reset: *change-of-role
+    existing:
+      field: *hooks
+      via: [this.hooks, *applications, this.currentAttempt, this.stateMachine]
+      unless: *new
     attributes:
       queue: >-
         this.operand.scheduler.applications[this.operand.rmApp.applicationId].queue.queuePath
@@ -53,6 +89,7 @@ rules:
     rollup: {queue: "."}
     details:
       yarn.am.container: this.operand.masterContainer.containerId
+      yarn.node: this.operand.masterContainer.nodeId
       yarn.am.final_status: this.operand.finalStatus
       yarn.diagnostics: this.operand.diagnostics
     intervals:
@@ -98,8 +135,13 @@ rules:
     root: this.operand.appAttemptId.applicationId
     parent:
       yarn.am: this.operand.appAttemptId
+    started: this.operand.creationTime
     end: [COMPLETED, EXPIRED, RELEASED, KILLED]
     failed: EXPIRED
+    phases:
+      "{NEW,ALLOCATED,ACQUIRED}": launching
+      RUNNING: running
+    reset: *change-of-role
     # Both sides decide from the id alone, so a NodeManager's span always finds its parent.
     traced:
       - arg1.containerId: &first-99 "*_0000??"
@@ -116,12 +158,41 @@ rules:
     root: this.operand.containerId.applicationAttemptId.applicationId
     parent:
       yarn.container: this.operand.containerId
+    started: this.operand.startTime
     end: DONE
+    failed:
+      # The process's own code, too much virtual or physical memory, or no launch at all. YARN gives
+      # other negative codes to containers that it was asked to stop.
+      this.operand.exitCode: ["{1,2,3,4,5,6,7,8,9}*", "-103", "-104", "-1000"]
+    phases:
+      "{NEW,SCHEDULED}": launching
+      LOCALIZING: {waiting: localizing}
+      RUNNING: running
+      "{PAUSING,PAUSED,RESUMING}": {waiting: paused}
+      "{RELAUNCHING,REINITIALIZING*}": relaunching
+      "*": finishing
+    existing:
+      field: *hooks
+      via: [this.hooks, this.hook.compositeService.context.containers | null, this.stateMachine]
+      unless: *new
     traced:
       - this.operand.containerId: *first-99
       - this.operand.containerTokenIdentifier.containerType: APPLICATION_MASTER
     details:
+      yarn.node: this.operand.context.nodeId
+      yarn.log_dir: this.operand.logDir
       yarn.exit_code: this.operand.exitCode
       yarn.diagnostics: this.operand.diagnostics
+    notes:
+      # A container's own files are fetched one after another, in this order; public ones beside them.
+      - method: org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl${RequestResources,Localized}Transition#transition
+        id: arg0.containerId
+        first: [arg0.resourceSet.privateRsrcs, arg0.resourceSet.appRsrcs, arg0.resourceSet.publicRsrcs]
+        where:
+          arg0.resourceSet.pendingResources[this].size(): "*"
+        text: >-
+          Localizing {this.loc}
+          ({arg0.launchContext.localResources[arg0.resourceSet.pendingResources[this].iterator().next()].size} bytes)
+        in: LOCALIZING
     stuck: {LOCALIZING: 5m, KILLING: 2m}
     hint: Only a NodeManager runs containers.

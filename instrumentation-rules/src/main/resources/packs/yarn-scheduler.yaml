@@ -5,6 +5,7 @@ rules:
     name: yarn.scheduler
     every: 5m
     when: &trouble [yarn.am, yarn.event.scheduler]
+    reset: &change-of-role org.apache.hadoop.yarn.server.resourcemanager.ResourceManager#{createAndInit,start}ActiveServices
     blocks:
       - title: &queue-kinds
           ParentQueue: {this.class.simpleName: ["*ParentQueue", PlanQueue]}
@@ -38,6 +39,7 @@ rules:
     name: yarn.scheduler.fair
     every: 5m
     when: *trouble
+    reset: *change-of-role
     blocks:
       - title: *queue-kinds
         of: this.queueMgr.rootQueue

@@ -83,7 +83,12 @@ rules:
     state: this.state
     event: arg0
     end: [DONE, FAILED]
-    failed: FAILED
+    failed: [FAILED, {this.status: FAILED}]
+    phases: {NEW: {waiting: queued}, RUNNING: running}
+    started: this.created
+    resumed: NEW
+    existing: {field: a.Server#INSTANCE, via: [this.jobs], if: {this.id: a}, unless: {this.id: b}}
+    reset: a.Server#standBy
     root: this.order
     parent: {a.order: this.order}
     sample: 0.5
@@ -92,8 +97,16 @@ rules:
       launch.delay: {from: NEW, to: [RUNNING], after: SAVED}
     notes:
       - {method: a.Scheduler#explain, id: arg0, text: arg1, in: NEW, if: {arg0: a}, unless: {arg0: b}}
+      - {method: a.Fetcher#fetch, id: arg0, first: [this.files], where: {this.done: "false"}, text: this.name}
     stuck: {NEW: 2m}
     capacity: 100
+---
+rules:
+  - lifecycle: a.Machine#transition
+    name: a.job
+    id: this.id
+    state: this.state
+    existing: {method: a.Server#poll}
 ---
 rules:
   - dump: a.Scheduler#handle

@@ -1,6 +1,7 @@
 package dev.weft.core.path;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A rule's {@code if} and {@code unless}: it holds when every clause does. */
@@ -47,6 +48,23 @@ public final class Condition {
     return values;
   }
 
+  /** The clauses that {@link #canHoldAt} reads, which decide where a rule is woven. */
+  public Condition partThatIsFixedPerMethod() {
+    List<Clause> fixed = new ArrayList<>();
+    for (Clause clause : clauses) {
+      if (clause.value.isConstantPerMethod()) {
+        fixed.add(clause);
+      }
+    }
+    return new Condition(fixed);
+  }
+
+  /** Two conditions that are written alike have the same text. */
+  @Override
+  public String toString() {
+    return Arrays.toString(clauses);
+  }
+
   /** A value that must, or must not, match one of some globs. */
   public static final class Clause {
     private final Value value;
@@ -67,6 +85,11 @@ public final class Condition {
         }
       }
       return !mustMatch;
+    }
+
+    @Override
+    public String toString() {
+      return (mustMatch ? "if " : "unless ") + value + ": " + Arrays.toString(globs);
     }
   }
 }

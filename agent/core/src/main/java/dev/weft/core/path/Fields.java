@@ -44,6 +44,17 @@ public final class Fields {
     return scalars;
   }
 
+  /** The place of the value that has the same name and path as one of another's, else -1. */
+  public int indexOfSame(Fields other, int otherIndex) {
+    for (int i = 0; i < names.length; i++) {
+      if (names[i].equals(other.names[otherIndex])
+          && values[i].toString().equals(other.values[otherIndex].toString())) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
   /** Names what {@link #readAll} returned. */
   public Attributes name(@Nullable Object[] scalars) {
     if (names.length == 0) {

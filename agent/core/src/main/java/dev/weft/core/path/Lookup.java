@@ -9,8 +9,12 @@ import org.jspecify.annotations.Nullable;
 public final class Lookup extends Step {
   final Value key;
 
-  Lookup(Value key) {
+  /** Only a written minus counts from the end: a host's own -1 usually means "none". */
+  private final boolean fromTheEnd;
+
+  Lookup(Value key, boolean fromTheEnd) {
     this.key = key;
+    this.fromTheEnd = fromTheEnd;
   }
 
   @Override
@@ -31,8 +35,9 @@ public final class Lookup extends Step {
     if (!(isList || from.getClass().isArray()) || !(wanted instanceof Number)) {
       return new Failure(from.getClass().getTypeName() + " cannot be looked up by " + this);
     }
-    int index = ((Number) wanted).intValue();
-    if (index < 0 || index >= (isList ? ((List<?>) from).size() : Array.getLength(from))) {
+    int size = isList ? ((List<?>) from).size() : Array.getLength(from);
+    int index = ((Number) wanted).intValue() + (fromTheEnd ? size : 0);
+    if (index < 0 || index >= size) {
       return null;
     }
     return isList ? ((List<?>) from).get(index) : Array.get(from, index);

@@ -12,7 +12,7 @@ import java.util.List;
  * <pre>
  * template = { text | "{" choice "}" }
  * choice   = path { "|" path }
- * path     = ( root | quoted | number | "null" ) { "." name [ "()" ] | "[" choice "]" }
+ * path     = ( root | quoted | number | "null" ) { "." name [ "()" ] | "[" ( choice | "-" number ) "]" }
  * </pre>
  */
 final class ValueParser {
@@ -152,12 +152,20 @@ final class ValueParser {
       if (take('.')) {
         steps.add(member());
       } else if (take('[')) {
-        steps.add(new Lookup(choice(depth + 1)));
+        steps.add(take('-') ? placeFromTheEnd() : new Lookup(choice(depth + 1), false));
         expect(']');
       } else {
         return steps;
       }
     }
+  }
+
+  private Lookup placeFromTheEnd() {
+    String digits = name();
+    if (!isNumber(digits)) {
+      throw fault("has a - with no number after it; [-1] is the last of a list");
+    }
+    return new Lookup(Value.literal("-" + digits, -Integer.parseInt(digits)), true);
   }
 
   private Member member() {

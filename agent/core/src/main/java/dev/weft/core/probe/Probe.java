@@ -33,6 +33,9 @@ public abstract class Probe {
   /** The first is for the verb's own selectors. */
   public abstract List<Tap> taps();
 
+  /** Called once, when its taps have been woven and it is in force. */
+  public void start() {}
+
   /** Called a few times a second on the agent's own thread, to look for what is stuck or due. */
   public void tick(long now) {}
 
@@ -51,13 +54,33 @@ public abstract class Probe {
     }
   }
 
-  /** Keeps the totals of the version of this rule that it replaces. */
+  /** Keeps what still holds from the version of this rule that it replaces: here, the totals. */
   public void inherit(Probe earlier) {
+    if (!rule.hasSameAttributesAs(earlier.rule)) {
+      return;
+    }
     for (Instrument<?> instrument : instruments) {
       for (Instrument<?> candidate : earlier.instruments) {
         instrument.inherit(candidate);
       }
     }
+  }
+
+  /**
+   * The host has dropped all that this rule follows or remembers. Called on a host thread, so it
+   * must not block. A verb that overrides it adds {@link #resetTaps} to its taps.
+   */
+  protected void reset(long now) {}
+
+  /** Reads the key {@code reset}. */
+  protected final List<Tap> resetTaps() {
+    return rule.section().has("reset")
+        ? Collections.<Tap>singletonList(new ResetTap(this))
+        : Collections.<Tap>emptyList();
+  }
+
+  protected final Services services() {
+    return services;
   }
 
   public final void countCall() {

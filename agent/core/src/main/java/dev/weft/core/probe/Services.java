@@ -4,6 +4,8 @@ import dev.weft.core.export.Sink;
 import dev.weft.core.metrics.Registry;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** What the probes of one agent share. */
 public final class Services {
@@ -13,8 +15,32 @@ public final class Services {
   /** By rule name, when it last reported something slow or stuck. */
   final ConcurrentMap<String, Long> alarms = new ConcurrentHashMap<>();
 
-  public Services(Registry registry, Sink sink) {
+  private final ConcurrentMap<String, FollowedEntities> followed = new ConcurrentHashMap<>();
+  private final Function<String, @Nullable Class<?>> loadedHostClass;
+
+  public Services(
+      Registry registry, Sink sink, Function<String, @Nullable Class<?>> loadedHostClass) {
     this.registry = registry;
     this.sink = sink;
+    this.loadedHostClass = loadedHostClass;
+  }
+
+  /** Loads nothing, but goes through all loaded classes: not for a host thread. */
+  public @Nullable Class<?> loadedHostClass(String name) {
+    return loadedHostClass.apply(name);
+  }
+
+  /** Null while no {@code lifecycle} rule of that name is in force. */
+  public @Nullable FollowedEntities followedBy(String ruleName) {
+    return followed.get(ruleName);
+  }
+
+  public void offer(String ruleName, FollowedEntities entities) {
+    followed.put(ruleName, entities);
+  }
+
+  /** Leaves in place what a newer version of the rule has offered. */
+  public void withdraw(String ruleName, FollowedEntities entities) {
+    followed.remove(ruleName, entities);
   }
 }

@@ -99,6 +99,28 @@ public final class Section {
     return sections;
   }
 
+  /** The single values of a list that may hold mappings too. */
+  public List<Scalar> scalarsAmong(String key) {
+    List<Scalar> scalars = new ArrayList<>();
+    for (Node item : items(key)) {
+      if (item.entries == null) {
+        scalars.add(scalar(key, item));
+      }
+    }
+    return scalars;
+  }
+
+  /** The mappings of a list that may hold single values too. */
+  public List<Section> sectionsAmong(String key) {
+    List<Section> sections = new ArrayList<>();
+    for (Node item : items(key)) {
+      if (item.entries != null) {
+        sections.add(child(item, "an item of " + Text.quote(key)));
+      }
+    }
+    return sections;
+  }
+
   public void require(String key) {
     if (has(key)) {
       return;

@@ -53,7 +53,7 @@ final class ActiveRules implements Supplier<List<Metric>> {
           && (earlier.rule().equals(probe.rule()) || faulty.contains(probe.rule().name()))) {
         next.add(earlier);
         continue;
-      } else if (earlier != null && earlier.rule().hasSameAttributesAs(probe.rule())) {
+      } else if (earlier != null) {
         probe.inherit(earlier);
       }
       next.add(probe);
@@ -72,6 +72,11 @@ final class ActiveRules implements Supplier<List<Metric>> {
     // Waits out a reading of the old probes, which would publish a forgotten one again.
     synchronized (this) {
       probes = Collections.unmodifiableList(next);
+    }
+    for (Probe probe : next) {
+      if (running.get(probe.rule().name()) != probe) {
+        probe.start();
+      }
     }
     running.values().removeAll(next);
     for (Probe gone : running.values()) {

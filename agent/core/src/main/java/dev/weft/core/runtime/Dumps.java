@@ -43,11 +43,21 @@ final class Dumps {
       Thread.currentThread().interrupt();
     }
     if (records.isEmpty()) {
-      throw new IllegalArgumentException(
-          "there is nothing to dump yet: no method that "
-              + String.join(" or ", dumps.keySet())
-              + " selects has been called on a live object");
+      throw new IllegalArgumentException(whyThereIsNothing(dumps));
     }
     return records;
+  }
+
+  private static String whyThereIsNothing(Map<String, DumpProbe> dumps) {
+    for (Map.Entry<String, DumpProbe> dump : dumps.entrySet()) {
+      if (dump.getValue().subjectWasDropped()) {
+        return "there is nothing to dump: the host has dropped what "
+            + dump.getKey()
+            + " showed, as a ResourceManager does when it goes to standby";
+      }
+    }
+    return "there is nothing to dump yet: no method that "
+        + String.join(" or ", dumps.keySet())
+        + " selects has been called on a live object";
   }
 }

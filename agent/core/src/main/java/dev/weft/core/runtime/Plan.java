@@ -49,7 +49,8 @@ public final class Plan {
   public static Plan inspect(String rules, String defaultService) {
     ReceiverTypes types = Catalog.receiverTypes(Collections::emptyList, name -> null);
     Exports nowhere = new Exports(types, Collections::emptyList);
-    return new Plan(rules, defaultService, new Services(new Registry(), nowhere), types);
+    return new Plan(
+        rules, defaultService, new Services(new Registry(), nowhere, name -> null), types);
   }
 
   public RulesFile file() {

@@ -66,7 +66,7 @@ final class RunningAgent implements Controls {
     Metrics2View view = new Metrics2View();
     receiverTypes = Catalog.receiverTypes(view, view);
     exports = new Exports(receiverTypes, active);
-    services = new Services(active.registry, exports);
+    services = new Services(active.registry, exports, view);
     lastRead = new Plan(source, resource.defaultService(), services, receiverTypes);
   }
 

@@ -56,7 +56,7 @@ class ActiveRulesTest {
   private Probe slowToRead(Path rules) {
     Probe timed = Plan.inspect(rules.toString(), "test").probes().get(0);
     Exports nowhere = new Exports(new ReceiverTypes(List.of()), List::of);
-    return new Probe(timed.rule(), new Services(active.registry, nowhere)) {
+    return new Probe(timed.rule(), new Services(active.registry, nowhere, name -> null)) {
       @Override
       public List<Tap> taps() {
         return timed.taps();

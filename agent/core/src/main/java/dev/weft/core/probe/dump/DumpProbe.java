@@ -38,6 +38,7 @@ public final class DumpProbe extends Probe {
   private final long deadlineNanos;
 
   private volatile WeakReference<@Nullable Object> subject = new WeakReference<>(null);
+  private volatile boolean subjectWasDropped;
   private long lastTimedNanos = System.nanoTime();
   private long lastLookNanos = lastTimedNanos;
   private long quietUntilNanos = lastTimedNanos;
@@ -62,6 +63,7 @@ public final class DumpProbe extends Probe {
     for (Block block : blocks) {
       taps.addAll(block.taps());
     }
+    taps.addAll(resetTaps());
   }
 
   @Override
@@ -69,7 +71,7 @@ public final class DumpProbe extends Probe {
     return taps;
   }
 
-  /** Takes a dump, sends it and returns it, by the deadline. Null when no subject has been seen. */
+  /** Takes a dump, sends it and returns it, by the deadline. Null when it has no subject. */
   public @Nullable LogRecord dumpNow() throws InterruptedException {
     Run run = start("requested");
     if (run == null) {
@@ -100,7 +102,26 @@ public final class DumpProbe extends Probe {
     if (earlier instanceof DumpProbe
         && earlier.rule().selectors().toString().equals(rule().selectors().toString())) {
       subject = ((DumpProbe) earlier).subject;
+      subjectWasDropped = ((DumpProbe) earlier).subjectWasDropped;
     }
+  }
+
+  @Override
+  protected void reset(long now) {
+    if (subject.get() != null) {
+      subjectWasDropped = true;
+      subject = new WeakReference<>(null);
+    }
+    for (Block block : blocks) {
+      for (LastSeenTap tap : block.taps()) {
+        tap.forget();
+      }
+    }
+  }
+
+  /** Whether it has had a subject that the host then said was gone. */
+  public boolean subjectWasDropped() {
+    return subjectWasDropped;
   }
 
   /** Sends what a dump that is under way has so far. */
@@ -131,9 +152,11 @@ public final class DumpProbe extends Probe {
   private synchronized @Nullable Run start(String reason) {
     Run run = latest;
     Object target = subject.get();
-    if (run != null && run.thread.isAlive()) {
+    if (target == null) {
+      return null;
+    } else if (run != null && run.thread.isAlive()) {
       run = run.record == null ? run : new Run(run.walk, run.thread, run.startNanos, reason);
-    } else if (target != null) {
+    } else {
       if (run != null) {
         finish(run);
       }
@@ -142,8 +165,6 @@ public final class DumpProbe extends Probe {
       // A getter may be the first to use one of the host's classes, and expects the host's loader.
       run.thread.setContextClassLoader(target.getClass().getClassLoader());
       run.thread.start();
-    } else {
-      return null;
     }
     latest = run;
     return run;

@@ -23,6 +23,10 @@ final class LastSeenTap extends OutcomeTap {
     return lastSeen;
   }
 
+  void forget() {
+    lastSeen = null;
+  }
+
   @Override
   protected void ended(Call call) {
     Object seen = call.error() == null ? value.scalar(call) : null;

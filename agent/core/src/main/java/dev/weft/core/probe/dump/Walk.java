@@ -1,11 +1,11 @@
 package dev.weft.core.probe.dump;
 
 import dev.weft.api.Attributes;
+import dev.weft.core.path.Elements;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -131,11 +131,10 @@ final class Walk implements Runnable {
     reading = path + (from == null ? "" : " of a " + from.getClass().getName());
   }
 
-  /** The members of a collection, map or array, or else the one object. */
   private List<Object> elements(@Nullable Object many) {
     List<Object> elements = new ArrayList<>();
     try {
-      for (Object element : iterable(many)) {
+      for (Object element : Elements.of(many)) {
         if (elements.size() > MAX_BLOCKS) {
           break;
         } else if (element != null) {
@@ -146,15 +145,6 @@ final class Walk implements Runnable {
       incomplete = "listing " + reading + " threw " + e.getClass().getName();
     }
     return elements;
-  }
-
-  private static Iterable<?> iterable(@Nullable Object many) {
-    if (many instanceof Iterable) {
-      return (Iterable<?>) many;
-    } else if (many instanceof Map) {
-      return ((Map<?, ?>) many).values();
-    }
-    return many instanceof Object[] ? Arrays.asList((Object[]) many) : Collections.singleton(many);
   }
 
   private synchronized void show(Shown block) {

@@ -44,6 +44,7 @@ public final class FlowProbe extends Probe {
     if (destination != null) {
       taps.add(destination);
     }
+    taps.addAll(resetTaps());
   }
 
   @Override
@@ -79,6 +80,11 @@ public final class FlowProbe extends Probe {
         ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);
       }
     }
+  }
+
+  @Override
+  protected void reset(long now) {
+    backlog.clear();
   }
 
   @Override

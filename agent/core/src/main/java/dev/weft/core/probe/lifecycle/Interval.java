@@ -3,10 +3,12 @@ package dev.weft.core.probe.lifecycle;
 import dev.weft.core.rules.Scalar;
 import dev.weft.core.rules.Section;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The time from entering one state to entering another. Each thing keeps a clock for it: one
+ * The time from entering one state to entering another. Each entity keeps a clock for it: one
  * number, which is when it started unless it is one of the constants here.
  */
 final class Interval {
@@ -31,9 +33,13 @@ final class Interval {
     after = LifecycleRule.states(section.scalars("after"));
   }
 
-  /** The clock of a thing first seen in this state, which began at some unknown time. */
-  long firstClock(String state) {
-    return after.isEmpty() || after.contains(state) ? ARMED : NOT_ARMED;
+  /** The clock of an entity of which nothing is known before its present state. */
+  long firstClock(@Nullable OpenState present) {
+    if (present == null) {
+      return after.isEmpty() ? ARMED : NOT_ARMED;
+    }
+    long clock = after.isEmpty() || after.contains(present.name) ? ARMED : NOT_ARMED;
+    return present.hasDuration() ? advance(clock, present.name, present.countsFromNanos) : clock;
   }
 
   /** Whether entering the state ends the interval. Its length is then the time since the clock. */
@@ -49,6 +55,21 @@ final class Interval {
     boolean starts =
         from.contains(state) && (next == ARMED || (isRunning(next) && from.size() == 1));
     return starts ? now : next;
+  }
+
+  /** Two are equal when they measure the same, whatever they are called. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Interval)) {
+      return false;
+    }
+    Interval that = (Interval) other;
+    return from.equals(that.from) && to.equals(that.to) && after.equals(that.after);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(from, to, after);
   }
 
   private static boolean isRunning(long clock) {

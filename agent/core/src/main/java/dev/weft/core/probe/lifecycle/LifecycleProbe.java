@@ -9,27 +9,36 @@ import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
+import dev.weft.core.rules.Selector;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code lifecycle} rule. */
 public final class LifecycleProbe extends Probe {
-  /** The rest wait for a later tick, so that a queue full of stuck things comes as no burst. */
-  private static final int MAX_STUCK_PER_TICK = 50;
+  /** Each is two spans, and a receiver's queue must have time to drain. */
+  private static final int MAX_ABANDONED_PER_TICK = 500;
 
   private final LifecycleRule keys;
-  private final Things things;
-  private final Timeline timeline;
+  private final Tracker tracker;
+  private final Reminders reminders;
+  private final TransitionTap transitionTap;
+  private final @Nullable Search search;
   private final Instrument<Gauge> current;
   private final Instrument<Gauge> oldest;
   private final List<Tap> taps = new ArrayList<>();
 
+  /** When it came into force, if it has: no entity met later owes its place to an older version. */
+  private volatile @Nullable Long startedNanos;
+
+  private boolean handedOver;
+
   public LifecycleProbe(Rule rule, Services services) {
     super(rule, services);
+    Section section = rule.section();
     keys = new LifecycleRule(rule);
-    things = new Things(keys.capacity, health());
-    timeline = new Timeline(keys, this);
     current =
         instrument(
             Descriptor.gauge("state.current", "{thing}", "How many things are in a state."),
@@ -40,10 +49,20 @@ public final class LifecycleProbe extends Probe {
             Descriptor.gauge("state.oldest", "s", "How long the oldest thing has been in a state."),
             keys.attributes.names(),
             "state");
-    taps.add(new TransitionTap(this, keys, things, timeline));
-    for (Section note : rule.section().sections("notes")) {
-      taps.add(new NoteTap(this, note, things, timeline));
+    Timeline timeline = new Timeline(keys, reporter(), health());
+    tracker = new Tracker(keys, this, timeline);
+    reminders = new Reminders(keys, timeline);
+    transitionTap = new TransitionTap(this, keys, tracker);
+    taps.add(transitionTap);
+    for (Section note : section.sections("notes")) {
+      taps.add(new NoteTap(this, note, tracker));
     }
+    search =
+        section.has("existing") ? new Search(this, section.section("existing"), tracker) : null;
+    if (search != null) {
+      taps.addAll(search.taps());
+    }
+    taps.addAll(resetTaps());
   }
 
   @Override
@@ -52,55 +71,133 @@ public final class LifecycleProbe extends Probe {
   }
 
   @Override
-  public void tick(long now) {
-    for (Thing thing : things.evict(now)) {
-      synchronized (thing) {
-        if (!thing.ended) {
-          thing.ended = true;
-          timeline.thingEnded(thing, now, true);
-        }
+  public void inherit(Probe earlier) {
+    super.inherit(earlier);
+    if (earlier instanceof LifecycleProbe && canFollowAllThat((LifecycleProbe) earlier)) {
+      LifecycleProbe predecessor = (LifecycleProbe) earlier;
+      predecessor.handedOver = true;
+      tracker.table = predecessor.tracker.table;
+      transitionTap.succeed(predecessor.transitionTap);
+    }
+  }
+
+  @Override
+  public void start() {
+    long now = System.nanoTime();
+    Generation generation = tracker.table.current();
+    for (Entity entity : generation.all()) {
+      OpenState open = entity.state;
+      if (open != null && keys.endStates.contains(open.name) && generation.remove(entity)) {
+        tracker.cutShort(entity, EndReason.FLUSHED, now);
+      } else if (keys.alwaysTraces(entity)) {
+        entity.traced = true;
       }
     }
-    if (!keys.stuck.isEmpty()) {
-      reportStuck(now);
+    startedNanos = now;
+    services().offer(keys.name, tracker);
+    if (search != null) {
+      search.start(services());
+    }
+  }
+
+  @Override
+  public void tick(long now) {
+    if (search != null) {
+      search.tick();
+    }
+    endAbandoned(MAX_ABANDONED_PER_TICK);
+    Generation generation = tracker.table.current();
+    for (Entity entity : generation.evict(now, keys.capacity, health())) {
+      tracker.cutShort(entity, EndReason.EVICTED, now);
+    }
+    reminders.send(generation.all(), now);
+    if (transitionTap.hasFormerConditions() && !followsAnyFromBeforeItsStart(generation)) {
+      transitionTap.forgetFormerConditions();
     }
   }
 
   @Override
   public void setGauges(long now) {
     Key key = new Key();
-    for (Thing thing : things.all()) {
-      Stay stay = thing.stay;
-      @Nullable Object[] attributes = thing.attributes;
-      if (stay != null && attributes != null) {
-        key.clear().addAll(attributes).add(stay.state);
+    for (Entity entity : tracker.table.current().all()) {
+      OpenState open = entity.state;
+      Labels attributes = entity.attributes;
+      if (open != null && attributes != Labels.NONE) {
+        key.clear().addAll(attributes.valuesOf(keys.attributes)).add(open.name);
         current.series(key).add(1);
-        oldest.series(key).raiseTo((double) (now - stay.sinceNanos) / 1e9);
+        oldest.series(key).raiseTo((double) (now - open.countsFromNanos) / 1e9);
       }
     }
   }
 
   @Override
+  protected void reset(long now) {
+    if (!tracker.table.reset(now)) {
+      health().dropped("resets that left no spans: too many at once");
+    }
+  }
+
+  @Override
   public void close() {
-    things.clear();
+    services().withdraw(keys.name, tracker);
+    if (search != null) {
+      search.cancel();
+    }
+    if (!handedOver) {
+      endAbandoned(Integer.MAX_VALUE);
+      end(tracker.table.current(), EndReason.FLUSHED, System.nanoTime(), Integer.MAX_VALUE);
+    }
     super.close();
   }
 
-  private void reportStuck(long now) {
-    int reported = 0;
-    for (Thing thing : things.all()) {
-      Stay stay = thing.stay;
-      if (stay != null
-          && !stay.reportedStuck
-          && keys.stuck.isPassed(stay.state, now - stay.sinceNanos)) {
-        stay.reportedStuck = true;
-        synchronized (thing) {
-          timeline.stuck(thing, stay, now - stay.sinceNanos);
-        }
-        if (++reported == MAX_STUCK_PER_TICK) {
-          return;
-        }
+  /** It must see every call that the earlier version saw, and read ids and states the same way. */
+  private boolean canFollowAllThat(LifecycleProbe earlier) {
+    return textsOf(rule().selectors()).containsAll(textsOf(earlier.rule().selectors()))
+        && textsOf(earlier.rule().excludes()).containsAll(textsOf(rule().excludes()))
+        && identityOfEntities().equals(earlier.identityOfEntities());
+  }
+
+  private String identityOfEntities() {
+    return keys.id + "\n" + keys.state + "\n" + keys.condition.partThatIsFixedPerMethod();
+  }
+
+  private static Set<String> textsOf(List<Selector> selectors) {
+    Set<String> texts = new HashSet<>();
+    for (Selector selector : selectors) {
+      texts.add(selector.toString());
+    }
+    return texts;
+  }
+
+  private boolean followsAnyFromBeforeItsStart(Generation generation) {
+    Long started = startedNanos;
+    for (Entity entity : generation.all()) {
+      if (started == null || entity.firstSeenNanos - started <= 0) {
+        return true;
       }
     }
+    return started == null;
+  }
+
+  private void endAbandoned(int most) {
+    for (Generation retired : tracker.table.retired) {
+      if (!end(retired, EndReason.ABANDONED, retired.retiredNanos, most)) {
+        return;
+      }
+      tracker.table.retired.remove(retired);
+    }
+  }
+
+  /** Returns false if it stopped at the most that may leave spans. */
+  private boolean end(Generation generation, EndReason reason, long when, int most) {
+    int traced = 0;
+    for (Entity entity : generation.all()) {
+      if (entity.traced && traced++ == most) {
+        return false;
+      }
+      generation.remove(entity);
+      tracker.cutShort(entity, reason, when);
+    }
+    return true;
   }
 }

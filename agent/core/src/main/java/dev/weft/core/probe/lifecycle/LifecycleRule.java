@@ -2,6 +2,8 @@ package dev.weft.core.probe.lifecycle;
 
 import dev.weft.core.path.Condition;
 import dev.weft.core.path.Fields;
+import dev.weft.core.path.Path;
+import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;
 import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Rule;
@@ -20,6 +22,7 @@ final class LifecycleRule {
   private static final int DEFAULT_CAPACITY = 50_000;
 
   final String name;
+  final Condition condition;
   final Value id;
   final Value state;
   final @Nullable Value event;
@@ -28,12 +31,17 @@ final class LifecycleRule {
   /** By the name of the parent's rule, its id. The first that is present counts. */
   final Map<String, Value> parents = new LinkedHashMap<>();
 
+  final @Nullable Value started;
+  final Set<String> resumedStates;
   final Set<String> endStates;
-  final Set<String> failedStates;
+  final Phases phases;
   final double share;
 
-  /** Any one will do; with none, all things are traced. */
-  final List<Condition> traced = new ArrayList<>();
+  /** Any one will do; with none, all entities are traced. */
+  private final List<Condition> traced = new ArrayList<>();
+
+  private final Set<String> failedStates;
+  private final List<Condition> failedConditions = new ArrayList<>();
 
   final Fields attributes;
   final Fields details;
@@ -47,6 +55,7 @@ final class LifecycleRule {
     PathReader paths = rule.paths();
     section.require("name");
     name = rule.name();
+    condition = paths.condition(section);
     id = paths.early(section.scalar("id"));
     state = paths.value(section.scalar("state"));
     event = section.has("event") ? paths.early(section.scalar("event")) : null;
@@ -56,10 +65,22 @@ final class LifecycleRule {
       parents.put(parentRule, paths.early(parent.scalar(parentRule)));
     }
     endStates = states(section.scalars("end"));
-    failedStates = states(section.scalars("failed"));
+    failedStates = states(section.scalarsAmong("failed"));
+    for (Section failure : section.sectionsAmong("failed")) {
+      if (failure.keys().isEmpty()) {
+        throw failure.fault("a condition under failed needs a path, as in {this.status: FAILED}");
+      }
+      failedConditions.add(paths.matching(failure));
+    }
+    phases = new Phases(section.section("phases"));
+    resumedStates = states(section.scalars("resumed"));
+    if (!resumedStates.isEmpty()) {
+      section.require("started");
+    }
+    started = section.has("started") ? paths.early(section.scalar("started")) : null;
     share = section.has("sample") ? section.scalar("sample").share() : 1;
-    for (Section condition : section.sections("traced")) {
-      traced.add(paths.matching(condition));
+    for (Section clauses : section.sections("traced")) {
+      traced.add(paths.matching(clauses));
     }
     attributes = paths.fields(section, "attributes");
     details = paths.fields(section, "details");
@@ -79,10 +100,56 @@ final class LifecycleRule {
     values.add(event);
     values.add(root);
     values.add(state);
-    for (Condition condition : traced) {
-      values.addAll(condition.values());
+    values.add(started);
+    for (Condition each : traced) {
+      values.addAll(each.values());
     }
     return values;
+  }
+
+  List<Value> exitValues() {
+    List<Value> values = new ArrayList<>(attributes.values());
+    values.addAll(details.values());
+    for (Condition each : failedConditions) {
+      values.addAll(each.values());
+    }
+    return values;
+  }
+
+  /** A state that comes from an argument or the result says nothing of the time before a call. */
+  boolean stateIsReadableBefore() {
+    return !state.needsOutcome()
+        && (state.uses(Path.Root.THIS) || !state.paths().get(0).steps().isEmpty());
+  }
+
+  boolean traces(Entity entity, Roots roots) {
+    if (!entity.isSampled(share)) {
+      return false;
+    }
+    for (Condition each : traced) {
+      if (each.holds(roots)) {
+        return true;
+      }
+    }
+    return traced.isEmpty();
+  }
+
+  /** Whether an entity is traced whatever its paths would say. */
+  boolean alwaysTraces(Entity entity) {
+    return traced.isEmpty() && entity.isSampled(share);
+  }
+
+  /** The {@code error.type} of an entity that ends in this state; null if it did not fail. */
+  @Nullable String errorType(String endState, Roots roots) {
+    if (failedStates.contains(endState)) {
+      return endState;
+    }
+    for (Condition each : failedConditions) {
+      if (each.holds(roots)) {
+        return each.values().get(0).text(roots);
+      }
+    }
+    return null;
   }
 
   static Set<String> states(List<Scalar> scalars) {

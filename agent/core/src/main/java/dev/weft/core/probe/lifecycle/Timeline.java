@@ -5,7 +5,9 @@ import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
 import dev.weft.api.SpanContext;
 import dev.weft.api.SpanEvent;
-import dev.weft.core.probe.Probe;
+import dev.weft.core.probe.Health;
+import dev.weft.core.probe.Ids;
+import dev.weft.core.probe.Reporter;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
@@ -13,133 +15,199 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The spans and records of a rule's things. The caller holds the thing's monitor. */
+/**
+ * The spans and records of a rule's entities. Each says all that a reader needs to place it, since
+ * the entity's own span may be weeks away. The caller holds the entity's monitor.
+ */
 final class Timeline {
-  private static final String STATE = "weft.lifecycle.state";
+  private static final String END = "weft.lifecycle.end";
 
   private final LifecycleRule rule;
-  private final Probe probe;
+  private final Reporter reporter;
+  private final Health health;
 
-  Timeline(LifecycleRule rule, Probe probe) {
+  Timeline(LifecycleRule rule, Reporter reporter, Health health) {
     this.rule = rule;
-    this.probe = probe;
+    this.reporter = reporter;
+    this.health = health;
   }
 
   SpanContext stateEnded(
-      Thing thing,
-      Stay stay,
+      Entity entity,
+      OpenState left,
       String next,
       @Nullable String event,
       long spanId,
       long now,
       boolean slow) {
-    Attributes attributes =
-        describe(thing)
-            .put(STATE, stay.state)
+    Attributes.Builder attributes =
+        describe(entity, left)
             .put("weft.lifecycle.next_state", next)
+            .put("weft.lifecycle.next_phase", rule.phases.nameOf(next))
+            .put("weft.lifecycle.next_waiting", onlyIf(rule.phases.isWaiting(next)))
             .put("weft.lifecycle.event", event)
-            .put("weft.lifecycle.start_unknown", stay.startKnown ? null : true)
-            .put(Names.SLOW, slow ? true : null)
+            .put(Names.SLOW, onlyIf(slow));
+    return stateSpan(entity, left, attributes, spanId, now);
+  }
+
+  void finished(Entity entity, String lastState, @Nullable String errorType, long now) {
+    if (entity.traced) {
+      entitySpan(entity, lastState, EndReason.FINISHED, errorType, now);
+    }
+  }
+
+  /** Ends an entity that has not reached an end state, and with it the state that it is in. */
+  void cutShort(Entity entity, EndReason reason, long now) {
+    OpenState open = entity.state;
+    if (entity.traced && open != null) {
+      long end = now - open.sinceNanos < 0 ? open.sinceNanos : now;
+      stateSpan(entity, open, describe(entity, open).put(END, reason.label), Ids.newSeed(), end);
+      entitySpan(entity, open.name, reason, null, end);
+    }
+  }
+
+  /** A note is also sent as a record, since its span will not leave until the wait is over. */
+  void note(Entity entity, OpenState open, String text, long now) {
+    Notes notes = open.notes;
+    if (notes == null) {
+      notes = new Notes();
+      open.notes = notes;
+    } else if (text.equals(notes.newest())) {
+      return;
+    }
+    if (notes.add(text, Clock.epochNanos(now))) {
+      noteRecord(entity, open, text);
+    } else {
+      health.dropped("notes left out: too many in one state");
+    }
+  }
+
+  void noteRecord(Entity entity, OpenState open, String text) {
+    if (entity.traced) {
+      reporter.log(
+          "weft.note", LogRecord.Severity.INFO, text, describe(entity, open).build(), entity.span);
+    }
+  }
+
+  void stillOpen(Entity entity, OpenState open, long now) {
+    Attributes attributes =
+        describe(entity, open)
+            .put("weft.age", (double) (now - open.sinceNanos) / 1e9)
+            .put("weft.lifecycle.note", open.newestNote())
             .build();
-    SpanContext context =
-        new SpanContext(thing.span.traceIdHigh(), thing.span.traceIdLow(), spanId, true);
-    // A slow state of an untraced thing hangs from the nearest span that there will be.
+    reporter.log(
+        "weft.open", LogRecord.Severity.INFO, sentence(entity, open, now), attributes, entity.span);
+  }
+
+  void stuck(Entity entity, OpenState open, long now) {
+    reporter.stuck(
+        sentence(entity, open, now),
+        now - open.countsFromNanos,
+        describe(entity, open).build(),
+        entity.traced ? entity.span : null);
+  }
+
+  private SpanContext stateSpan(
+      Entity entity, OpenState state, Attributes.Builder attributes, long spanId, long now) {
+    Notes notes = state.notes;
+    if (notes != null && notes.dropped() > 0) {
+      attributes.put("weft.lifecycle.notes_dropped", notes.dropped());
+    }
+    SpanContext context = inTraceOf(entity, spanId);
+    // A slow state of an untraced entity hangs from the nearest span that there will be.
     long parent =
-        thing.traced ? thing.span.spanId() : thing.span.sampled() ? thing.parentSpanId : 0;
-    List<SpanContext> links = stay.startKnown ? Collections.emptyList() : links(thing);
-    probe
-        .reporter()
-        .span(
-            new Span(
-                context,
-                parent,
-                stay.state,
-                Span.Kind.INTERNAL,
-                Clock.epochNanos(stay.sinceNanos),
-                Clock.epochNanos(now),
-                attributes,
-                false,
-                stay.notes(),
-                links));
+        entity.traced
+            ? entity.span.spanId()
+            : entity.isSampled(rule.share) ? entity.parentSpanId() : 0;
+    reporter.span(
+        new Span(
+            context,
+            parent,
+            state.name,
+            Span.Kind.INTERNAL,
+            Clock.epochNanos(state.sinceNanos),
+            Clock.epochNanos(now),
+            attributes.build(),
+            false,
+            notes == null ? Collections.<SpanEvent>emptyList() : notes.events(),
+            state.startWasSeen ? Collections.<SpanContext>emptyList() : links(entity)));
     return context;
   }
 
-  void thingEnded(Thing thing, long now, boolean evicted) {
-    Stay last = thing.stay;
-    if (!thing.traced || last == null) {
-      return;
-    }
-    boolean failed = !evicted && rule.failedStates.contains(last.state);
+  /**
+   * The derived id and the whole life belong to the one span that sees the real end. A span that
+   * leaves the entity to another JVM is its child, and covers only what this JVM saw.
+   */
+  private void entitySpan(
+      Entity entity, String lastState, EndReason reason, @Nullable String errorType, long now) {
+    boolean partial = reason.mayGoOnElsewhere();
+    long firstSeen = Clock.epochNanos(entity.firstSeenNanos);
     Attributes attributes =
-        describe(thing)
-            .put("weft.lifecycle.first_state", thing.firstState)
-            .put("weft.lifecycle.last_state", last.state)
-            .put("weft.lifecycle.evicted", evicted ? true : null)
-            .put(Names.ERROR_TYPE, failed ? last.state : null)
+        describe(entity)
+            .put("weft.lifecycle.first_state", entity.firstState)
+            .put("weft.lifecycle.last_state", lastState)
+            .put(END, reason.label)
+            .put("weft.lifecycle.evicted", onlyIf(reason == EndReason.EVICTED))
+            .put(Names.ERROR_TYPE, errorType)
             .build();
-    probe
-        .reporter()
-        .span(
-            new Span(
-                thing.span,
-                thing.parentSpanId,
-                rule.name + " " + thing.id,
-                Span.Kind.INTERNAL,
-                Clock.epochNanos(thing.firstSeenNanos),
-                Clock.epochNanos(now),
-                attributes,
-                failed,
-                Collections.emptyList(),
-                links(thing)));
+    reporter.span(
+        new Span(
+            partial ? inTraceOf(entity, Ids.newSeed()) : entity.span,
+            partial ? entity.span.spanId() : entity.parentSpanId(),
+            rule.name + " " + entity.id,
+            Span.Kind.INTERNAL,
+            partial || entity.storedStartMillis == 0
+                ? firstSeen
+                : Math.min(firstSeen, entity.storedStartMillis * 1_000_000),
+            Clock.epochNanos(now),
+            attributes,
+            errorType != null,
+            Collections.emptyList(),
+            links(entity)));
   }
 
-  /** Also sent at once as a record, since the span will not leave until the wait is over. */
-  void note(Thing thing, Stay stay, String text) {
-    if (text.equals(stay.lastNote)) {
-      return;
+  private Attributes.Builder describe(Entity entity, OpenState state) {
+    return describe(entity)
+        .put("weft.lifecycle.state", state.name)
+        .put("weft.lifecycle.phase", rule.phases.nameOf(state.name))
+        .put("weft.lifecycle.waiting", onlyIf(rule.phases.isWaiting(state.name)))
+        .put("weft.lifecycle.start_unknown", onlyIf(!state.startWasSeen));
+  }
+
+  private Attributes.Builder describe(Entity entity) {
+    Attributes.Builder described =
+        reporter.identity().toBuilder()
+            .putAll(rule.attributes.name(entity.attributes.valuesOf(rule.attributes)))
+            .putAll(rule.details.name(entity.details.valuesOf(rule.details)))
+            .put("weft.lifecycle.id", entity.id)
+            .put("weft.lifecycle.root", entity.root)
+            .put("weft.lifecycle.parent.rule", entity.parentRule)
+            .put("weft.lifecycle.parent.id", entity.parentId);
+    if (entity.storedStartMillis != 0) {
+      described.put("weft.lifecycle.start_time", entity.storedStartMillis);
     }
-    stay.lastNote = text;
-    if (!stay.add(new SpanEvent("note", Clock.epochNanos(), Attributes.of("text", text)))) {
-      probe.health().dropped("notes left out: too many in one state");
-    } else if (thing.traced) {
-      probe
-          .reporter()
-          .log(
-              "weft.note",
-              LogRecord.Severity.INFO,
-              text,
-              describe(thing).put(STATE, stay.state).build(),
-              thing.span);
-    }
+    return described;
   }
 
-  void stuck(Thing thing, Stay stay, long ageNanos) {
-    String sentence =
-        thing.id
-            + " has been in "
-            + stay.state
-            + " for "
-            + Durations.format((double) ageNanos / 1e9)
-            + (stay.lastNote == null ? "" : ": " + stay.lastNote);
-    probe
-        .reporter()
-        .stuck(
-            sentence,
-            ageNanos,
-            describe(thing).put(STATE, stay.state).build(),
-            thing.traced ? thing.span : null);
+  private static String sentence(Entity entity, OpenState open, long now) {
+    String note = open.newestNote();
+    return entity.id
+        + " has been in "
+        + open.name
+        + (open.hasDuration() ? " for " : " for at least ")
+        + Durations.format((double) (now - open.countsFromNanos) / 1e9)
+        + (note == null ? "" : ": " + note);
   }
 
-  private Attributes.Builder describe(Thing thing) {
-    Attributes.Builder described = probe.reporter().identity().toBuilder();
-    @Nullable Object[] attributes = thing.attributes;
-    if (attributes != null && thing.details != null) {
-      described.putAll(rule.attributes.name(attributes)).putAll(rule.details.name(thing.details));
-    }
-    return described.put("weft.lifecycle.id", thing.id).put("weft.lifecycle.root", thing.root);
+  private static SpanContext inTraceOf(Entity entity, long spanId) {
+    return new SpanContext(entity.span.traceIdHigh(), entity.span.traceIdLow(), spanId, true);
   }
 
-  private static List<SpanContext> links(Thing thing) {
-    return thing.cause == null ? Collections.emptyList() : Collections.singletonList(thing.cause);
+  private static @Nullable Boolean onlyIf(boolean flag) {
+    return flag ? Boolean.TRUE : null;
+  }
+
+  private static List<SpanContext> links(Entity entity) {
+    return entity.cause == null ? Collections.emptyList() : Collections.singletonList(entity.cause);
   }
 }

@@ -7,14 +7,15 @@ import dev.weft.core.metrics.Instrument;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.support.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves things from state to state, and records what each move ends. The caller holds the thing's
- * monitor.
+ * Moves entities from state to state, and records what each move ends. The caller holds the
+ * entity's monitor.
  */
 final class Transitions {
   private final LifecycleRule rule;
@@ -47,59 +48,78 @@ final class Transitions {
     }
   }
 
-  /** Puts a new thing in the state that it was found in, or, when that cannot be read, in none. */
-  void begin(Thing thing, @Nullable String state) {
-    thing.firstState = state;
-    thing.stay = state == null ? null : new Stay(state, thing.firstSeenNanos, false);
-    thing.intervalClocks = new long[intervals.size()];
-    for (int i = 0; i < intervals.size(); i++) {
-      thing.intervalClocks[i] = rule.intervals.get(i).firstClock(state == null ? "" : state);
-    }
+  /** Puts a new entity in the state that it was found in, or, when that cannot be read, in none. */
+  void begin(Entity entity, @Nullable String state) {
+    entity.firstState = state;
+    entity.state = state == null ? null : open(entity, state, entity.firstSeenNanos, false);
+    entity.clocks = entity.clocks.forIntervals(rule.intervals, entity.state);
   }
 
-  void move(Thing thing, @Nullable Object[] attributes, String next, Call call, long now) {
-    Stay left = thing.stay;
+  void move(Entity entity, String next, Call call, long now) {
+    OpenState left = entity.state;
+    @Nullable Object[] attributes = entity.attributes.valuesOf(rule.attributes);
     counts
         .series(
-            call.writer().key().add(left == null ? null : left.state).add(next).add(call.label()))
+            call.writer().key().add(left == null ? null : left.name).add(next).add(call.label()))
         .add(1);
     if (left != null) {
-      endStay(thing, attributes, left, next, call, now);
+      endState(entity, attributes, left, next, call, now);
     } else {
-      thing.firstState = next;
+      entity.firstState = next;
     }
-    for (int i = 0; i < intervals.size(); i++) {
+    OpenState entered = open(entity, next, now, true);
+    entered.announced = left != null && entity.traced;
+    entity.clocks = entity.clocks.forIntervals(rule.intervals, left);
+    advanceIntervals(entity.clocks.clocks, attributes, entered, call);
+    entity.state = entered;
+    if (entity.earlyNote != null
+        && entity.earlyNoteStates != null
+        && entity.earlyNoteStates.contains(next)) {
+      timeline.note(entity, entered, entity.earlyNote, now);
+    }
+    entity.earlyNote = null;
+  }
+
+  /** The first {@code resumed} state of an entity that began unseen counts from its true start. */
+  private OpenState open(Entity entity, String state, long now, boolean startWasSeen) {
+    long unseenNanos = 0;
+    if (entity.storedStartMillis != 0 && !entity.hasResumed && rule.resumedStates.contains(state)) {
+      entity.hasResumed = true;
+      unseenNanos = Math.max(0, Clock.epochNanos(now) - entity.storedStartMillis * 1_000_000);
+    }
+    return new OpenState(state, now, startWasSeen, now - unseenNanos);
+  }
+
+  private void advanceIntervals(
+      long[] clocks, @Nullable Object[] attributes, OpenState entered, Call call) {
+    for (int i = 0; i < clocks.length; i++) {
       Interval interval = rule.intervals.get(i);
-      long clock = thing.intervalClocks[i];
-      if (interval.endsAt(next, clock)) {
+      if (interval.endsAt(entered.name, clocks[i])) {
         intervals
             .get(i)
             .series(call.writer().key().addAll(attributes))
-            .record(now - clock, call.writer());
+            .record(entered.sinceNanos - clocks[i], call.writer());
       }
-      thing.intervalClocks[i] = interval.advance(clock, next, now);
+      clocks[i] = interval.advance(clocks[i], entered.name, entered.countsFromNanos);
     }
-    Stay entered = new Stay(next, now, true);
-    thing.stay = entered;
-    if (thing.earlyNote != null
-        && thing.earlyNoteStates != null
-        && thing.earlyNoteStates.contains(next)) {
-      timeline.note(thing, entered, thing.earlyNote);
-    }
-    thing.earlyNote = null;
   }
 
-  private void endStay(
-      Thing thing, @Nullable Object[] attributes, Stay left, String next, Call call, long now) {
-    long nanos = now - left.sinceNanos;
+  private void endState(
+      Entity entity,
+      @Nullable Object[] attributes,
+      OpenState left,
+      String next,
+      Call call,
+      long now) {
+    long nanos = now - left.countsFromNanos;
     Timer series =
-        left.startKnown
-            ? stateDurations.series(call.writer().key().addAll(attributes).add(left.state))
+        left.hasDuration()
+            ? stateDurations.series(call.writer().key().addAll(attributes).add(left.name))
             : null;
-    boolean slow = series != null && rule.slow.isPassed(left.state, nanos);
+    boolean slow = series != null && rule.slow.isPassed(left.name, nanos);
     SpanContext span =
-        thing.traced || slow
-            ? timeline.stateEnded(thing, left, next, call.label(), call.random(), now, slow)
+        entity.traced || slow
+            ? timeline.stateEnded(entity, left, next, call.label(), call.random(), now, slow)
             : null;
     if (series != null) {
       if (slow && span != null) {

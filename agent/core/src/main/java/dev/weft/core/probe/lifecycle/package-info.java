@@ -1,5 +1,5 @@
 /**
- * The {@code lifecycle} verb: follows things through their states, as metrics and as one trace per
- * root. Uses {@code probe}.
+ * The {@code lifecycle} verb: follows entities through their states, as metrics and as one trace
+ * per root. Uses {@code probe}.
  */
 package dev.weft.core.probe.lifecycle;

@@ -1,0 +1,13 @@
+package dev.weft.core.probe;
+
+import dev.weft.api.SpanContext;
+import org.jspecify.annotations.Nullable;
+
+/** What one {@code lifecycle} rule follows, as other rules may use it. No method blocks. */
+public interface FollowedEntities {
+  /** Null when the entity is not followed, or not traced. */
+  @Nullable SpanContext spanOf(String id);
+
+  /** Puts a note on the entity's present state, if it is followed. */
+  void note(String id, String text);
+}

@@ -1,0 +1,85 @@
+package dev.weft.core.probe.lifecycle;
+
+import dev.weft.api.SpanContext;
+import dev.weft.core.probe.Ids;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One application, container or the like, from when it is first seen until it ends. It holds no
+ * host object, and outlives edits of its rule. Its monitor guards what changes, and is never held
+ * while host code runs.
+ */
+final class Entity {
+  private static final long TRACE_HIGH = 1;
+  private static final long TRACE_LOW = 2;
+  private static final long SPAN = 3;
+
+  final String id;
+  final String root;
+  final @Nullable String parentRule;
+  final @Nullable String parentId;
+
+  /** Derived from the root, the rule's name and the id, so that every JVM gives it the same. */
+  final SpanContext span;
+
+  final long firstSeenNanos;
+
+  /** When it began, if that was before this JVM was watching and the host knows; else 0. */
+  long storedStartMillis;
+
+  /** The span in another trace that led to its first transition. */
+  @Nullable SpanContext cause;
+
+  volatile boolean traced;
+
+  /** Null until a state has been read. */
+  volatile @Nullable OpenState state;
+
+  volatile Labels attributes = Labels.NONE;
+  Labels details = Labels.NONE;
+  IntervalClocks clocks = IntervalClocks.NONE;
+  @Nullable String firstState;
+  boolean hasResumed;
+  boolean ended;
+
+  /** A note that came before its state did, and the states that it is for. */
+  @Nullable String earlyNote;
+
+  @Nullable Set<String> earlyNoteStates;
+
+  Entity(
+      String ruleName,
+      String id,
+      String root,
+      @Nullable String parentRule,
+      @Nullable String parentId,
+      long now) {
+    this.id = id;
+    this.root = root;
+    this.parentRule = parentRule;
+    this.parentId = parentId;
+    this.span =
+        new SpanContext(
+            Ids.derive(TRACE_HIGH, root), Ids.derive(TRACE_LOW, root), spanId(ruleName, id), true);
+    this.firstSeenNanos = now;
+  }
+
+  /** Whether its root is among this share of all. */
+  boolean isSampled(double share) {
+    return Ids.isSampled(span.traceIdLow(), share);
+  }
+
+  long parentSpanId() {
+    return parentRule == null || parentId == null ? 0 : spanId(parentRule, parentId);
+  }
+
+  long stillSinceNanos() {
+    OpenState open = state;
+    return open == null ? firstSeenNanos : open.sinceNanos;
+  }
+
+  private static long spanId(String ruleName, String id) {
+    return Ids.derive(SPAN, ruleName + " " + id);
+  }
+}

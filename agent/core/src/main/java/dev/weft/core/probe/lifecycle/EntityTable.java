@@ -1,0 +1,34 @@
+package dev.weft.core.probe.lifecycle;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/**
+ * What a rule follows. The versions of an edited rule share one, so that a call which is still in
+ * the old code moves the same entity. A reset only swaps the generation, and leaves the old one for
+ * the agent's own thread to end.
+ */
+final class EntityTable {
+  private static final int MAX_RETIRED = 8;
+
+  final Queue<Generation> retired = new ConcurrentLinkedQueue<>();
+
+  private volatile Generation current = newGeneration();
+
+  Generation current() {
+    return current;
+  }
+
+  /** Returns false if resets come too fast for the dropped entities to be kept until they end. */
+  synchronized boolean reset(long now) {
+    Generation old = current;
+    current = newGeneration();
+    old.retiredNanos = now;
+    return old.all().isEmpty() || (retired.size() < MAX_RETIRED && retired.add(old));
+  }
+
+  /** It reads the wall clock itself, since that is what the host stamps its entities with. */
+  private static Generation newGeneration() {
+    return new Generation(System.currentTimeMillis());
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weft.core.probe.lifecycle;
+
+import dev.weft.core.probe.Health;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entities that a rule has followed since its start or last reset, by id. The agent's own
+ * thread keeps a tenth of the room free, so that a host thread never has to evict; when that is not
+ * enough, new entities are turned away.
+ */
+final class Generation {
+  /** An entity that the host says is older than this began unseen. */
+  final long sinceMillis;
+
+  volatile long retiredNanos;
+
+  private final ConcurrentMap<String, Entity> byId = new ConcurrentHashMap<>();
+
+  Generation(long sinceMillis) {
+    this.sinceMillis = sinceMillis;
+  }
+
+  @Nullable Entity get(String id) {
+    return byId.get(id);
+  }
+
+  /** The entity of that id, which another thread may have added first; null when it is full. */
+  @Nullable Entity add(Entity entity, int capacity, Health health) {
+    if (byId.size() >= capacity) {
+      health.dropped("transitions not followed: capacity is used up");
+      return null;
+    }
+    Entity earlier = byId.putIfAbsent(entity.id, entity);
+    return earlier != null ? earlier : entity;
+  }
+
+  boolean remove(Entity entity) {
+    return byId.remove(entity.id, entity);
+  }
+
+  Collection<Entity> all() {
+    return byId.values();
+  }
+
+  /** Removes and returns those that have been still longest, if it is nearly full. */
+  List<Entity> evict(long now, int capacity, Health health) {
+    int keep = capacity - Math.max(1, capacity / 10);
+    List<Entity> evicted = new ArrayList<>();
+    if (byId.size() <= keep) {
+      return evicted;
+    }
+    List<Entity> entities = new ArrayList<>(byId.values());
+    long[] ages = new long[entities.size()];
+    for (int i = 0; i < ages.length; i++) {
+      ages[i] = now - entities.get(i).stillSinceNanos();
+    }
+    Arrays.sort(ages);
+    for (int i = 0; i < ages.length && evicted.size() < ages.length - keep; i++) {
+      Entity entity = entities.get(i);
+      if (now - entity.stillSinceNanos() >= ages[keep] && remove(entity)) {
+        health.dropped("things evicted: still for longest when capacity ran low");
+        evicted.add(entity);
+      }
+    }
+    return evicted;
+  }
+}

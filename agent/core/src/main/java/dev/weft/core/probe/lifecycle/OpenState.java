@@ -1,0 +1,66 @@
+package dev.weft.core.probe.lifecycle;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An entity's time in its present state. The entity's monitor guards what changes. */
+final class OpenState {
+  /** After this many an event is routine, such as a heartbeat, and would only swell the trace. */
+  private static final int MAX_IDLE_EVENTS = 16;
+
+  final String name;
+
+  /** When this JVM saw it begin, or first saw it. Its span starts here. */
+  final long sinceNanos;
+
+  /** False for the first state seen. */
+  final boolean startWasSeen;
+
+  /** Where its durations and ages count from: earlier than its span if it was resumed. */
+  final long countsFromNanos;
+
+  /** Whether the span of the state before has told readers of this one. */
+  boolean announced;
+
+  /** The age at which a record last said that it is open, or -1. Only Weft's thread uses it. */
+  long remindedAtAgeNanos = -1;
+
+  boolean reportedStuck;
+
+  /** Null until there is one. */
+  volatile @Nullable Notes notes;
+
+  private @Nullable Map<String, Integer> idleEvents;
+
+  OpenState(String name, long sinceNanos, boolean startWasSeen, long countsFromNanos) {
+    this.name = name;
+    this.sinceNanos = sinceNanos;
+    this.startWasSeen = startWasSeen;
+    this.countsFromNanos = countsFromNanos;
+  }
+
+  boolean hasDuration() {
+    return startWasSeen || countsFromNanos != sinceNanos;
+  }
+
+  @Nullable String newestNote() {
+    Notes heard = notes;
+    return heard == null ? null : heard.newest();
+  }
+
+  void countIdle(String event) {
+    if (idleEvents == null) {
+      idleEvents = new HashMap<>(4);
+    }
+    if (!isRoutine(event)) {
+      idleEvents.put(event, idleEvents.getOrDefault(event, 0) + 1);
+    }
+  }
+
+  boolean isRoutine(String event) {
+    return idleEvents != null
+        && (idleEvents.size() > MAX_IDLE_EVENTS
+            || idleEvents.getOrDefault(event, 0) >= MAX_IDLE_EVENTS);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.weft.core.probe.lifecycle;
+
+import dev.weft.core.path.Glob;
+import dev.weft.core.rules.Section;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A lifecycle's {@code phases}: what its states are called for people, and which are waits. */
+final class Phases {
+  private final List<NamedStates> phases = new ArrayList<>();
+
+  Phases(Section section) {
+    for (String states : section.keys()) {
+      boolean waiting = section.hasSection(states);
+      String name =
+          (waiting ? section.section(states).scalar("waiting") : section.scalar(states)).text();
+      phases.add(new NamedStates(section.key(states).glob(), name, waiting));
+    }
+  }
+
+  @Nullable String nameOf(String state) {
+    NamedStates phase = find(state);
+    return phase == null ? null : phase.name;
+  }
+
+  boolean isWaiting(String state) {
+    NamedStates phase = find(state);
+    return phase != null && phase.waiting;
+  }
+
+  private @Nullable NamedStates find(String state) {
+    for (NamedStates phase : phases) {
+      if (phase.states.matches(state)) {
+        return phase;
+      }
+    }
+    return null;
+  }
+
+  private static final class NamedStates {
+    final Glob states;
+    final String name;
+    final boolean waiting;
+
+    NamedStates(Glob states, String name, boolean waiting) {
+      this.states = states;
+      this.name = name;
+      this.waiting = waiting;
+    }
+  }
+}

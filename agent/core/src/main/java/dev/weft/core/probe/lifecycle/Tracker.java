@@ -1,0 +1,192 @@
+package dev.weft.core.probe.lifecycle;
+
+import dev.weft.api.SpanContext;
+import dev.weft.core.path.Roots;
+import dev.weft.core.path.Value;
+import dev.weft.core.probe.Call;
+import dev.weft.core.probe.FollowedEntities;
+import dev.weft.core.probe.Health;
+import dev.weft.core.probe.Probe;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the host's entities as one version of a rule describes them, and keeps the table true. */
+final class Tracker implements FollowedEntities {
+  /** The years 2001 to 2255. A number outside them is in another unit, or is no time at all. */
+  private static final long EARLIEST_START_MILLIS = 1_000_000_000_000L;
+
+  private static final long LATEST_START_MILLIS = 9_000_000_000_000L;
+
+  /** Replaced at most once, by an earlier version's, before the rule is woven. */
+  EntityTable table = new EntityTable();
+
+  private final LifecycleRule rule;
+  private final Health health;
+  private final Timeline timeline;
+  private final Transitions transitions;
+  private final boolean stateIsReadableBefore;
+
+  Tracker(LifecycleRule rule, Probe probe, Timeline timeline) {
+    this.rule = rule;
+    this.health = probe.health();
+    this.timeline = timeline;
+    transitions = new Transitions(rule, probe, timeline);
+    stateIsReadableBefore = rule.stateIsReadableBefore();
+  }
+
+  @Nullable Entity get(@Nullable String id) {
+    return id == null ? null : table.current().get(id);
+  }
+
+  /** The entity that a starting call is about. Null if it has ended, or there is no room for it. */
+  @Nullable Entity meet(Call call) {
+    String id = rule.id.text(call);
+    Generation generation = table.current();
+    Entity known = id == null ? null : generation.get(id);
+    if (id == null || known != null) {
+      return known;
+    }
+    String state = stateIsReadableBefore ? rule.state.text(call) : null;
+    if (state != null && rule.endStates.contains(state)) {
+      return null;
+    }
+    Entity entity = newEntity(id, call, generation.sinceMillis, System.nanoTime());
+    Call enclosing = call.enclosingSpan();
+    if (enclosing != null && enclosing.isSampled()) {
+      SpanContext cause = enclosing.context();
+      entity.cause = cause.traceIdLow() == entity.span.traceIdLow() ? null : cause;
+    }
+    transitions.begin(entity, state);
+    return generation.add(entity, rule.capacity, health);
+  }
+
+  /**
+   * Follows an entity that was found with no call, or gives one that is followed its new labels.
+   */
+  void adopt(Roots found, Generation generation, long now) {
+    String id = rule.condition.holds(found) ? rule.id.text(found) : null;
+    String state = id == null ? null : rule.state.text(found);
+    if (id == null || state == null || rule.endStates.contains(state)) {
+      return;
+    }
+    Entity fresh = newEntity(id, found, Long.MAX_VALUE, now);
+    transitions.begin(fresh, state);
+    OpenState foundIn = fresh.state;
+    Entity entity = generation.add(fresh, rule.capacity, health);
+    if (entity == null) {
+      return;
+    }
+    Labels before = entity.attributes;
+    Labels attributes = before.reread(rule.attributes, found);
+    Labels details = entity.details.reread(rule.details, found);
+    boolean traced = rule.traces(entity, found);
+    // It may have ended, and been forgotten, between the first reading and its being added.
+    String stateNow = rule.state.text(found);
+    synchronized (entity) {
+      if (entity.state == foundIn && rule.endStates.contains(stateNow)) {
+        generation.remove(entity);
+      } else if (entity.attributes == before) {
+        entity.attributes = attributes;
+        entity.details = details;
+        entity.traced |= traced;
+      }
+    }
+  }
+
+  /** Takes in what a call that has ended did to its entity. */
+  void observe(Entity entity, Call call, long now) {
+    OpenState before = entity.state; // first, so that a state read after it cannot be the older
+    // A call that threw was refused: only the entity itself can say that it changed all the same.
+    String state = call.error() == null || stateIsReadableBefore ? rule.state.text(call) : null;
+    String next = before == null || !before.name.equals(state) ? state : null;
+    boolean mustRead = next != null || !entity.attributes.wereReadBy(rule.attributes);
+    Labels attributes = mustRead ? entity.attributes.reread(rule.attributes, call) : null;
+    Labels details = mustRead ? entity.details.reread(rule.details, call) : null;
+    boolean ends = next != null && rule.endStates.contains(next);
+    String errorType = next != null && ends && entity.traced ? rule.errorType(next, call) : null;
+    synchronized (entity) {
+      if (attributes != null && details != null) {
+        entity.attributes = attributes;
+        entity.details = details;
+      }
+      if (next != null && entity.state == before && !entity.ended) {
+        transitions.move(entity, next, call, now);
+        if (ends) {
+          entity.ended = true;
+          table.current().remove(entity);
+          timeline.finished(entity, next, errorType, now);
+        }
+      } else if (before != null && entity.traced) {
+        before.countIdle(String.valueOf(call.label()));
+      }
+    }
+  }
+
+  /** Ends an entity that has already been taken out of the table. */
+  void cutShort(Entity entity, EndReason reason, long now) {
+    synchronized (entity) {
+      if (!entity.ended) {
+        entity.ended = true;
+        timeline.cutShort(entity, reason, now);
+      }
+    }
+  }
+
+  /** A note for another state than the present one is kept for the next. No states means any. */
+  void hear(Entity entity, String note, Set<String> states) {
+    synchronized (entity) {
+      OpenState open = entity.state;
+      if (open != null && (states.isEmpty() || states.contains(open.name))) {
+        timeline.note(entity, open, note, System.nanoTime());
+      } else {
+        entity.earlyNote = note;
+        entity.earlyNoteStates = states;
+      }
+    }
+  }
+
+  @Override
+  public void note(String id, String text) {
+    Entity entity = get(id);
+    if (entity != null) {
+      hear(entity, text, Collections.emptySet());
+    }
+  }
+
+  @Override
+  public @Nullable SpanContext spanOf(String id) {
+    Entity entity = get(id);
+    return entity != null && entity.traced ? entity.span : null;
+  }
+
+  private Entity newEntity(String id, Roots roots, long watchedSinceMillis, long now) {
+    String root = rule.root == null ? null : rule.root.text(roots);
+    String parentRule = null;
+    String parentId = null;
+    for (Map.Entry<String, Value> parent : rule.parents.entrySet()) {
+      if (parentId == null) {
+        parentId = parent.getValue().text(roots);
+        parentRule = parentId == null ? null : parent.getKey();
+      }
+    }
+    Entity entity = new Entity(rule.name, id, root != null ? root : id, parentRule, parentId, now);
+    long started = storedStartMillis(roots);
+    entity.storedStartMillis = started < watchedSinceMillis ? started : 0;
+    return entity;
+  }
+
+  /** Zero when it is not known. */
+  private long storedStartMillis(Roots roots) {
+    Object read = rule.started == null ? null : rule.started.scalar(roots);
+    long millis = read instanceof Number ? ((Number) read).longValue() : 1;
+    if (read == null || millis <= 0) {
+      return 0;
+    } else if (millis < EARLIEST_START_MILLIS || millis > LATEST_START_MILLIS) {
+      health.dropped("starts not used: started gives no milliseconds since the epoch");
+      return 0;
+    }
+    return millis;
+  }
+}
