@@ -35,10 +35,11 @@ abstract class Accessor {
   private static Accessor resolve(Member member, Class<?> type)
       throws ReflectiveOperationException {
     String name = member.name();
+    Accessor className = type == Class.class ? ClassName.readBy(member) : null;
     if (name.equals("class")) {
       return constant(type);
-    } else if (type == Class.class && name.equals("simpleName")) {
-      return new SimpleName();
+    } else if (className != null) {
+      return className;
     } else if (type.isArray() && name.equals("length")) {
       return new ArrayLength();
     }
@@ -165,22 +166,6 @@ abstract class Accessor {
     @Override
     Object read(Object from) {
       return Array.getLength(from);
-    }
-  }
-
-  /** Java 8 works a simple name out anew on every call, and packs ask for one on every event. */
-  private static final class SimpleName extends Accessor {
-    private static final PerClass<String> NAMES =
-        new PerClass<String>() {
-          @Override
-          protected String computeValue(Class<?> type) {
-            return type.getSimpleName();
-          }
-        };
-
-    @Override
-    Object read(Object from) {
-      return NAMES.of((Class<?>) from);
     }
   }
 }

@@ -210,13 +210,13 @@ public final class Value {
     } else if (value == null || value instanceof Failure) {
       return value;
     } else if (value instanceof Class) {
-      return ((Class<?>) value).getName();
+      return ClassName.FULL.of((Class<?>) value);
     } else if (value.getClass().isArray()) {
       return new Failure("an array has no text; use .length or [0]");
     }
     try {
       String text = value.toString();
-      return text == null ? null : Text.cut(text, MAX_TEXT_LENGTH);
+      return text == null ? null : Text.cut(ClassName.stableText(value, text), MAX_TEXT_LENGTH);
     } catch (Throwable e) {
       return Failure.thrown(value.getClass().getName() + ".toString()", e);
     }

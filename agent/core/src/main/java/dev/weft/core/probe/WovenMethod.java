@@ -2,17 +2,19 @@ package dev.weft.core.probe;
 
 import dev.weft.core.rules.Selector;
 
-/** A method as telemetry names it. For a dynamic proxy, the class is the interface. */
+/** A method as telemetry names it. For a proxy, the class is the type that it stands in for. */
 public final class WovenMethod {
   private final String className;
   private final String name;
   private final String functionName;
+  private final boolean proxy;
 
   /** A constructor is named {@link Selector#CONSTRUCTOR}. */
-  public WovenMethod(String className, String name) {
+  public WovenMethod(String className, String name, boolean proxy) {
     this.className = className;
     this.name = name;
     this.functionName = className + "." + name;
+    this.proxy = proxy;
   }
 
   public String className() {
@@ -31,6 +33,11 @@ public final class WovenMethod {
   /** As in {@code Store.put}. */
   public String shortName() {
     return functionName.substring(className.lastIndexOf('.') + 1);
+  }
+
+  /** Whether its class is generated, and so may do no more than pass the call on. */
+  public boolean isProxy() {
+    return proxy;
   }
 
   public boolean isConstructor() {

@@ -8,6 +8,9 @@ public final class Names {
   /** Only a failed call has it. */
   public static final String ERROR_TYPE = "error.type";
 
+  /** OpenTelemetry's value for what is none of the known ones. */
+  public static final String OTHER = "_OTHER";
+
   public static final String RULE = "weft.rule";
   public static final String SLOW = "weft.slow";
 

@@ -1,109 +1,110 @@
 package dev.weft.core.weave;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import net.bytebuddy.ClassFileVersion;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.dynamic.scaffold.TypeInitializer;
-import net.bytebuddy.implementation.Implementation;
-import net.bytebuddy.implementation.auxiliary.AuxiliaryType;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodTooLargeException;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
-import net.bytebuddy.jar.asm.Type;
-import net.bytebuddy.pool.TypePool;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Copies the {@link Templates} into a class file, adding no field or method. This is the only way
- * into Byte Buddy, so that it loads at the first match and not before.
- */
-final class AdviceWriter extends ClassVisitor {
-  private static final Advice FOR_STOPWATCHES;
+/** Weaves the selected methods of one class file. It adds no field or method. */
+final class AdviceWriter {
+  /** HotSpot's HugeMethodLimit: it interprets a longer method for ever. */
+  private static final int LONGEST_COMPILED = 8000;
 
-  // In the initializer, which the JVM runs once: Byte Buddy's own can deadlock when run in
-  // parallel.
+  // In the initializer, which the JVM runs once, at the first match.
   static {
     try {
       HookInstaller.install();
     } catch (IOException | ReflectiveOperationException e) {
       throw new IllegalStateException("the hook cannot be defined", e);
     }
-    FOR_STOPWATCHES = advice(Templates.Stopwatch.class, Templates.Stopwatch.class);
+    HookCalls.prepare();
   }
 
+  private final ClassReader original;
+  private final Map<String, CodeSize> sizes;
   private final Map<Match, Integer> siteIds;
-  private final TypeDescription type;
-  private final Implementation.Context context;
-
-  private AdviceWriter(ClassReader reader, ClassWriter writer, Map<Match, Integer> siteIds) {
-    super(Opcodes.ASM9, writer);
-    this.siteIds = siteIds;
-    this.type = SiteMethod.describe(Type.getObjectType(reader.getClassName()));
-    ClassFileVersion version = ClassFileVersion.ofMinorMajor(reader.readInt(4));
-    this.context =
-        Implementation.Context.Disabled.Factory.INSTANCE.make(
-            type,
-            new AuxiliaryType.NamingStrategy.Suffixing("unused"),
-            TypeInitializer.None.INSTANCE,
-            version,
-            version,
-            version.isAtLeast(ClassFileVersion.JAVA_V6)
-                ? Implementation.Context.FrameGeneration.EXPAND
-                : Implementation.Context.FrameGeneration.DISABLED);
-  }
+  private final Map<String, String> oversized = new LinkedHashMap<>();
 
   /** Of two matches at one method, the earlier ends up outside. */
-  static byte[] weave(byte[] original, Map<Match, Integer> siteIds) {
-    ClassReader reader = new ClassReader(original);
-    ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(new AdviceWriter(reader, writer, siteIds), ClassReader.EXPAND_FRAMES);
+  AdviceWriter(byte[] original, Map<Match, Integer> siteIds) {
+    this.original = new ClassReader(original);
+    this.sizes = CodeSize.ofMethods(this.original);
+    this.siteIds = siteIds;
+  }
+
+  /** Leaves out the methods that would grow too large. */
+  byte[] weave() {
+    while (true) {
+      try {
+        byte[] woven = write();
+        if (!leaveOutUncompiled(woven)) {
+          return woven;
+        }
+      } catch (MethodTooLargeException e) {
+        String reason = "it would be too large for the JVM, whose limit is 65,535 bytes";
+        if (oversized.put(e.getMethodName() + e.getDescriptor(), reason) != null) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Null when {@link #weave} did not leave it out. */
+  @Nullable String whyLeftOut(Match match) {
+    return oversized.get(match.method().signature());
+  }
+
+  private boolean leaveOutUncompiled(byte[] woven) {
+    int known = oversized.size();
+    for (Map.Entry<String, CodeSize> after :
+        CodeSize.ofMethods(new ClassReader(woven)).entrySet()) {
+      int before = requireNonNull(sizes.get(after.getKey())).bytes;
+      if (before <= LONGEST_COMPILED && after.getValue().bytes > LONGEST_COMPILED) {
+        oversized.put(
+            after.getKey(),
+            "its "
+                + before
+                + " bytes would grow past 8,000, and the JVM would no longer compile it");
+      }
+    }
+    return oversized.size() > known;
+  }
+
+  private byte[] write() {
+    ClassWriter writer = new ClassWriter(original, 0);
+    original.accept(
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access, String name, String descriptor, String generics, String[] exceptions) {
+            MethodVisitor out = super.visitMethod(access, name, descriptor, generics, exceptions);
+            return withHookCalls(name + descriptor, out);
+          }
+        },
+        ClassReader.EXPAND_FRAMES);
     return writer.toByteArray();
   }
 
-  @Override
-  public MethodVisitor visitMethod(
-      int access, String name, String descriptor, String signature, String[] exceptions) {
-    MethodVisitor visitor = super.visitMethod(access, name, descriptor, signature, exceptions);
+  private MethodVisitor withHookCalls(String signature, MethodVisitor out) {
+    Map<Match, Integer> sites = new LinkedHashMap<>();
     for (Map.Entry<Match, Integer> site : siteIds.entrySet()) {
-      ClassFile.Method selected = site.getKey().method();
-      if (selected.jvmName.equals(name) && selected.descriptor.equals(descriptor)) {
-        SiteMethod method = new SiteMethod(type, site.getKey(), site.getValue());
-        visitor =
-            adviceFor(method)
-                .wrap(
-                    type,
-                    method,
-                    visitor,
-                    context,
-                    TypePool.Empty.INSTANCE,
-                    0,
-                    ClassReader.EXPAND_FRAMES);
+      if (site.getKey().method().signature().equals(signature)) {
+        sites.put(site.getKey(), site.getValue());
       }
     }
-    return visitor;
-  }
-
-  private static Advice adviceFor(SiteMethod method) {
-    if (method.isConstructor()) {
-      return Framed.FOR_CONSTRUCTORS;
-    } else if (method.tap.isStopwatch()) {
-      return FOR_STOPWATCHES;
+    if (sites.isEmpty() || oversized.containsKey(signature)) {
+      return out;
     }
-    return method.tap.replacesResult() ? Framed.FOR_REPLACING : Framed.FOR_METHODS;
-  }
-
-  private static Advice advice(Class<?> entry, Class<?> exit) {
-    return Advice.withCustomMapping().bind(new Operands()).to(entry, exit);
-  }
-
-  private static final class Framed {
-    static final Advice FOR_METHODS = advice(Templates.Entry.class, Templates.MethodExit.class);
-    static final Advice FOR_CONSTRUCTORS =
-        advice(Templates.Entry.class, Templates.ConstructorExit.class);
-    static final Advice FOR_REPLACING =
-        advice(Templates.Entry.class, Templates.ReplacingExit.class);
+    ClassFile.Method method = sites.keySet().iterator().next().method();
+    int hostSlots = requireNonNull(sizes.get(signature)).slots;
+    return new HookCalls(out, method, sites, new AddedLocals(out, original, method, hostSlots));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weft.core.weave;
 
 import dev.weft.core.rules.Selector;
+import dev.weft.core.support.GeneratedNames;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -49,6 +50,11 @@ public final class ClassFile {
     return "java/lang/reflect/Proxy".equals(reader.getSuperName());
   }
 
+  /** Whether it was made at run time, as proxies of every kind are. */
+  boolean isGenerated() {
+    return isProxy() || GeneratedNames.isGenerated(name());
+  }
+
   /** Its superclass, then its interfaces. */
   public List<String> directSupertypes() {
     List<String> names = new ArrayList<>();
@@ -89,7 +95,7 @@ public final class ClassFile {
 
     /** As a selector names it. */
     public String name() {
-      return jvmName.equals("<init>") ? Selector.CONSTRUCTOR : jvmName;
+      return isConstructor() ? Selector.CONSTRUCTOR : jvmName;
     }
 
     /** Its {@code ACC_} flags. */
@@ -111,6 +117,14 @@ public final class ClassFile {
 
     public boolean isSelectedBy(Selector selector) {
       return selector.matchesName(name()) && selector.matchesParameters(parameterTypes());
+    }
+
+    boolean isConstructor() {
+      return jvmName.equals("<init>");
+    }
+
+    boolean isStatic() {
+      return (access & Opcodes.ACC_STATIC) != 0;
     }
 
     String signature() {

@@ -12,7 +12,7 @@ import net.bytebuddy.utility.StreamDrainer;
 /** Defines the hook in {@code java.lang}, which takes no temporary file and no boot class path. */
 final class HookInstaller {
   /** The build rewrites this text along with the class. A class literal would load it too soon. */
-  private static final String HOOK = "dev.weft.boot.Hook";
+  static final String HOOK = "dev.weft.boot.Hook";
 
   private HookInstaller() {}
 

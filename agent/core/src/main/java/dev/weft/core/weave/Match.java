@@ -8,11 +8,13 @@ public final class Match {
   private final Tap tap;
   private final ClassFile.Method method;
   private final String shownClass;
+  private final boolean proxy;
 
-  Match(Tap tap, ClassFile.Method method, String shownClass) {
+  Match(Tap tap, ClassFile.Method method, String shownClass, boolean proxy) {
     this.tap = tap;
     this.method = method;
     this.shownClass = shownClass;
+    this.proxy = proxy;
   }
 
   public Tap tap() {
@@ -24,6 +26,15 @@ public final class Match {
   }
 
   public WovenMethod wovenMethod() {
-    return new WovenMethod(shownClass, method.name());
+    return new WovenMethod(shownClass, method.name(), proxy);
+  }
+
+  boolean isProxy() {
+    return proxy;
+  }
+
+  /** Tells its site from the others under the name of its class. */
+  String siteKey() {
+    return proxy ? "proxy " + method.signature() : method.signature();
   }
 }

@@ -2,6 +2,7 @@ package dev.weft.core.weave;
 
 import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.Selector;
+import dev.weft.core.support.GeneratedNames;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class MethodMatcher {
   private final ClassFile file;
   private final String className;
+  private final boolean generated;
   private final boolean ofJdk;
   private final List<String> ancestors;
   private final Supertypes supertypes;
@@ -25,6 +27,7 @@ final class MethodMatcher {
   MethodMatcher(ClassFile file, boolean ofJdk, List<String> ancestors, Supertypes supertypes) {
     this.file = file;
     this.className = file.name();
+    this.generated = file.isGenerated();
     this.ofJdk = ofJdk;
     this.ancestors = ancestors;
     this.supertypes = supertypes;
@@ -38,7 +41,7 @@ final class MethodMatcher {
         if (through != null
             && pickedThrough(tap.probe().rule().excludes(), method, true) == null
             && tap.condition().canHoldAt(method.name())) {
-          matches.add(new Match(tap, method, file.isProxy() ? through : className));
+          matches.add(new Match(tap, method, generated ? through : className, generated));
         }
       }
     }
@@ -66,9 +69,13 @@ final class MethodMatcher {
     if (ofJdk && !excluding && !TapIndex.namesJdk(selector)) {
       return picked;
     }
-    if (selector.type().matches(className)) {
-      pickDeclared(selector, className, picked);
+    // A generated class is picked for the types that it implements, unless it is asked for by name.
+    boolean onlyImplementations = generated && !excluding;
+    if (selector.type().matches(className)
+        && (!onlyImplementations || GeneratedNames.isSpelledOutIn(selector.type().toString()))) {
+      pickDeclared(selector, GeneratedNames.stable(className), picked);
     }
+    Map<String, String> inherited = new HashMap<>();
     // Leaving out an interface's method leaves it out of its implementations, with or without a +.
     for (int i = 0; (selector.includesSubtypes() || excluding) && i < ancestors.size(); i++) {
       String name = ancestors.get(i);
@@ -76,13 +83,31 @@ final class MethodMatcher {
           selector.type().matches(name)
               && (!name.startsWith("java.") || TapIndex.namesJdk(selector));
       ClassFile ancestor = selected ? supertypes.read(name) : null;
-      if (ancestor != null && ancestor.isInterface()) {
-        pickImplementations(selector, ancestor, picked);
-      } else if (selected && selector.includesSubtypes()) {
-        pickDeclared(selector, name, picked);
+      if (ancestor != null && (ancestor.isInterface() || onlyImplementations)) {
+        pickImplementations(selector, ancestor, inherited);
+      } else if (selected && selector.includesSubtypes() && !onlyImplementations) {
+        pickDeclared(selector, name, inherited);
       }
     }
-    return picked;
+    if (onlyImplementations && !inherited.isEmpty()) {
+      leaveOutOverrides(inherited);
+    }
+    inherited.putAll(picked);
+    return inherited;
+  }
+
+  /** A generated override passes the call on to the method that it overrides, which counts it. */
+  private void leaveOutOverrides(Map<String, String> picked) {
+    for (String name : supertypes.of(file)) {
+      ClassFile parent = name.startsWith("java.") ? null : supertypes.read(name);
+      if (parent != null && !parent.isInterface()) {
+        for (ClassFile.Method method : parent.methods()) {
+          if ((method.access & Opcodes.ACC_ABSTRACT) == 0) {
+            picked.remove(method.signature());
+          }
+        }
+      }
+    }
   }
 
   private void pickDeclared(Selector selector, String through, Map<String, String> picked) {
@@ -139,7 +164,8 @@ final class MethodMatcher {
     List<ClassFile.Method> methods = new ArrayList<>();
     for (ClassFile type : types) {
       for (ClassFile.Method method : type.methods()) {
-        if ((method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0) {
+        if ((method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0
+            && !method.isConstructor()) {
           methods.add(method);
         }
       }

@@ -1,83 +1,115 @@
 package dev.weft.core.weave;
 
+import static dev.weft.core.weave.AddedLocals.OBJECT;
+
 import dev.weft.core.path.Path;
 import dev.weft.core.probe.Tap;
-import net.bytebuddy.asm.Advice;
-import net.bytebuddy.asm.Advice.OffsetMapping;
-import net.bytebuddy.description.annotation.AnnotationDescription;
-import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.method.ParameterDescription;
-import net.bytebuddy.description.type.TypeDescription;
-import net.bytebuddy.implementation.bytecode.StackManipulation;
-import net.bytebuddy.implementation.bytecode.assign.Assigner;
-import net.bytebuddy.implementation.bytecode.constant.IntegerConstant;
-import net.bytebuddy.implementation.bytecode.constant.NullConstant;
+import java.util.Arrays;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
 
 /**
- * Supplies what a template hands to the hook at each site: only what the site's tap reads, and null
- * for the rest. Operands from 0 up are the hook's argument slots.
+ * Writes the code that hands {@code this} and arguments to the hook: only what a tap reads, and
+ * null for the rest. They come from copies, since the method may assign its parameters.
  */
-final class Operands implements OffsetMapping.Factory<Templates.Operand> {
-  static final int SITE = -1;
-  static final int SELF = -2;
-  static final int RESULT = -3;
+final class Operands {
+  private static final int NOT_COPIED = -1;
 
-  @Override
-  public Class<Templates.Operand> getAnnotationType() {
-    return Templates.Operand.class;
+  /** In the order of {@link Type#getSort}. */
+  private static final String[] WRAPPERS = {
+    "Void", "Boolean", "Character", "Byte", "Short", "Integer", "Float", "Long", "Double"
+  };
+
+  private final MethodVisitor out;
+  private final AddedLocals locals;
+  private final boolean isStatic;
+  private final Type[] types;
+  private final int[] copies;
+  private int self = NOT_COPIED;
+
+  Operands(MethodVisitor out, ClassFile.Method method, AddedLocals locals) {
+    this.out = out;
+    this.locals = locals;
+    this.isStatic = method.isStatic();
+    this.types = Type.getArgumentTypes(method.descriptor);
+    this.copies = new int[types.length];
+    Arrays.fill(copies, NOT_COPIED);
   }
 
-  @Override
-  public OffsetMapping make(
-      ParameterDescription.InDefinedShape parameter,
-      AnnotationDescription.Loadable<Templates.Operand> annotation,
-      AdviceType adviceType) {
-    int operand = annotation.getValue("value").resolve(Integer.class);
-    TypeDescription.Generic type = parameter.getType();
-    return new OffsetMapping() {
-      @Override
-      public Target resolve(
-          TypeDescription owner,
-          MethodDescription method,
-          Assigner assigner,
-          Advice.ArgumentHandler arguments,
-          Sort sort) {
-        return mapping(operand, type, (SiteMethod) method)
-            .resolve(owner, method, assigner, arguments, sort);
-      }
-    };
-  }
-
-  private static OffsetMapping mapping(
-      int operand, TypeDescription.Generic type, SiteMethod method) {
-    Tap tap = method.tap;
-    Assigner.Typing boxing = Assigner.Typing.DYNAMIC;
-    int[] read = tap.arguments();
-    if (operand == SITE) {
-      return constant(IntegerConstant.forValue(method.siteId));
-    } else if (operand == SELF && tap.uses(Path.Root.THIS)) {
-      return new OffsetMapping.ForThisReference(type, true, boxing, true);
-    } else if (operand == RESULT && tap.uses(Path.Root.RESULT)) {
-      return new OffsetMapping.ForReturnValue(type, true, boxing);
-    } else if (operand == 0 && read.length > Tap.ARGUMENT_SLOTS) {
-      return new OffsetMapping.ForAllArguments(type, true, boxing, false, false);
-    } else if (operand >= 0 && operand < read.length && read.length <= Tap.ARGUMENT_SLOTS) {
-      return new OffsetMapping.ForArgument.Unresolved(type, true, boxing, read[operand], true);
+  /** Copies what the tap reads, and no other tap has had copied. */
+  void copyFor(Tap tap) {
+    if (self == NOT_COPIED && !isStatic && tap.uses(Path.Root.THIS)) {
+      self = locals.addThis();
+      out.visitVarInsn(Opcodes.ALOAD, 0);
+      out.visitVarInsn(Opcodes.ASTORE, self);
     }
-    return constant(NullConstant.INSTANCE);
+    int[] read = tap.arguments();
+    int slot = isStatic ? 0 : 1;
+    for (int i = 0; i < types.length; i++) {
+      if (copies[i] == NOT_COPIED && Arrays.binarySearch(read, i) >= 0) {
+        // As Object, so that the verifier has no class to load.
+        copies[i] = locals.add(isReference(types[i]) ? OBJECT : types[i]);
+        out.visitVarInsn(types[i].getOpcode(Opcodes.ILOAD), slot);
+        out.visitVarInsn(types[i].getOpcode(Opcodes.ISTORE), copies[i]);
+      }
+      slot += types[i].getSize();
+    }
   }
 
-  private static OffsetMapping constant(StackManipulation push) {
-    return new OffsetMapping() {
-      @Override
-      public Target resolve(
-          TypeDescription owner,
-          MethodDescription method,
-          Assigner assigner,
-          Advice.ArgumentHandler arguments,
-          Sort sort) {
-        return new Target.ForStackManipulation(push);
+  /** Pushes the hook's {@code self}, {@code a}, {@code b} and {@code c}. */
+  void push(Tap tap, boolean selfIsReady) {
+    pushBoxed(OBJECT, selfIsReady && tap.uses(Path.Root.THIS) ? self : NOT_COPIED);
+    int[] read = tap.arguments();
+    boolean inArray = read.length > Tap.ARGUMENT_SLOTS;
+    for (int i = 0; i < Tap.ARGUMENT_SLOTS; i++) {
+      if (inArray && i == 0) {
+        pushArguments();
+      } else if (!inArray && i < read.length && read[i] < types.length) {
+        pushBoxed(types[read[i]], copies[read[i]]);
+      } else {
+        out.visitInsn(Opcodes.ACONST_NULL);
       }
-    };
+    }
+  }
+
+  /** Pushes a variable as an object, or null for a slot below zero. */
+  void pushBoxed(Type type, int slot) {
+    if (slot < 0) {
+      out.visitInsn(Opcodes.ACONST_NULL);
+      return;
+    }
+    out.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
+    if (!isReference(type)) {
+      String wrapper = "java/lang/" + WRAPPERS[type.getSort()];
+      String descriptor = "(" + type.getDescriptor() + ")L" + wrapper + ";";
+      out.visitMethodInsn(Opcodes.INVOKESTATIC, wrapper, "valueOf", descriptor, false);
+    }
+  }
+
+  /** Avoids the constant pool where it can, since that grows with each retransformation. */
+  void pushInt(int value) {
+    if (value <= Short.MAX_VALUE) {
+      out.visitIntInsn(Opcodes.SIPUSH, value);
+    } else {
+      out.visitLdcInsn(value);
+    }
+  }
+
+  static boolean isReference(Type type) {
+    return type.getSort() == Type.OBJECT || type.getSort() == Type.ARRAY;
+  }
+
+  private void pushArguments() {
+    pushInt(types.length);
+    out.visitTypeInsn(Opcodes.ANEWARRAY, OBJECT.getInternalName());
+    for (int i = 0; i < types.length; i++) {
+      if (copies[i] != NOT_COPIED) {
+        out.visitInsn(Opcodes.DUP);
+        pushInt(i);
+        pushBoxed(types[i], copies[i]);
+        out.visitInsn(Opcodes.AASTORE);
+      }
+    }
   }
 }

@@ -67,6 +67,9 @@ final class Transformer implements ClassFileTransformer {
       return null;
     }
     ClassFile file = ClassFile.parse(bytes);
+    if (internalName == null && file.name().contains("$$Lambda$")) {
+      return null; // Only Java 8 shows lambdas to agents, and it could not unweave one.
+    }
     Supertypes supertypes = hierarchyOf(loader);
     List<Match> matches = now.index.match(file, ofJdk, supertypes);
     if (now.index.namesOutright(file.name())) {
@@ -90,7 +93,7 @@ final class Transformer implements ClassFileTransformer {
                   + "; narrow the selector, or raise max_methods");
         }
       }
-      return siteIds.isEmpty() ? null : AdviceWriter.weave(bytes, siteIds);
+      return siteIds.isEmpty() ? null : weave(now, bytes, siteIds);
     } catch (Throwable e) {
       Throwable cause = e.getCause() != null ? e.getCause() : e;
       for (Match match : matches) {
@@ -102,6 +105,21 @@ final class Transformer implements ClassFileTransformer {
       }
       return null;
     }
+  }
+
+  private static byte[] weave(Orders orders, byte[] bytes, Map<Match, Integer> siteIds) {
+    AdviceWriter writer = new AdviceWriter(bytes, siteIds);
+    byte[] woven = writer.weave();
+    for (Map.Entry<Match, Integer> site : siteIds.entrySet()) {
+      Match match = site.getKey();
+      String reason = writer.whyLeftOut(match);
+      if (reason != null) {
+        String method = match.wovenMethod().className() + "#" + match.method().name();
+        weavingOf(orders, match).leftOut(site.getValue());
+        skip(orders, match, method, method + " is skipped, as " + reason + "; select its caller");
+      }
+    }
+    return woven;
   }
 
   /** Not for packs, whose selectors span versions. */

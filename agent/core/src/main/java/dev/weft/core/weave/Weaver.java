@@ -1,6 +1,8 @@
 package dev.weft.core.weave;
 
 import dev.weft.core.probe.Tap;
+import dev.weft.core.support.GeneratedNames;
+import dev.weft.core.support.Log;
 import dev.weft.core.support.Modules;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -118,12 +120,13 @@ public final class Weaver {
     for (int pass = 0; pass < 2; pass++) {
       List<Class<?>> affected = new ArrayList<>();
       for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-        if ((isSelected(type, arriving) || isTouched(type, leaving)) && seen.add(type)) {
+        if ((isSelected(type, arriving) || (isTouched(type, leaving) && isModifiable(type)))
+            && seen.add(type)) {
           affected.add(type);
         }
       }
       for (int from = 0; from < affected.size(); from += BATCH) {
-        retransform(affected.subList(from, Math.min(affected.size(), from + BATCH)));
+        retransformWhole(affected.subList(from, Math.min(affected.size(), from + BATCH)), arriving);
       }
     }
   }
@@ -137,7 +140,11 @@ public final class Weaver {
             type.getName(),
             index.needsSupertypes() ? ancestors(type) : Collections.emptyList(),
             ofJdk)
-        && instrumentation.isModifiableClass(type)
+        && isModifiable(type);
+  }
+
+  private boolean isModifiable(Class<?> type) {
+    return instrumentation.isModifiableClass(type)
         && type.getName().indexOf('/') < 0; // a lambda, which Java 8 calls modifiable but is not
   }
 
@@ -152,7 +159,8 @@ public final class Weaver {
 
   private static boolean touches(Weaving weaving, Class<?> type) {
     boolean touched = weaving.touches(type.getName());
-    if (type.getSuperclass() == Proxy.class) {
+    if (type.getSuperclass() == Proxy.class || GeneratedNames.isGenerated(type.getName())) {
+      touched |= weaving.touches(GeneratedNames.stable(type.getName()));
       for (String ancestor : ancestors(type)) {
         touched |= weaving.touches(ancestor);
       }
@@ -174,30 +182,74 @@ public final class Weaver {
     return names.subList(1, names.size());
   }
 
-  /** One bad class cancels its whole batch, so then each is tried alone. */
-  private void retransform(List<Class<?>> types) {
-    try {
-      instrumentation.retransformClasses(types.toArray(new Class<?>[0]));
-    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
-      if (types.size() == 1) {
-        reportRefusal(types.get(0), e);
-        return;
+  /** Retransforms those classes that reflection will show as before, and reports the others. */
+  private void retransformWhole(List<Class<?>> types, TapIndex arriving) {
+    ParameterKeeper keeper = new ParameterKeeper();
+    List<Class<?>> whole = new ArrayList<>();
+    for (Class<?> type : types) {
+      String risk = keeper.remember(type);
+      if (risk == null) {
+        whole.add(type);
+      } else {
+        reportSkipped(type, arriving, risk);
       }
-      for (Class<?> type : types) {
-        retransform(Collections.singletonList(type));
+    }
+    if (keeper.isIdle()) {
+      retransform(whole, arriving);
+      return;
+    }
+    instrumentation.addTransformer(keeper, true);
+    try {
+      retransform(whole, arriving);
+    } finally {
+      instrumentation.removeTransformer(keeper);
+    }
+    for (Class<?> type : whole) {
+      if (!keeper.kept(type)) {
+        report(
+            type,
+            arriving,
+            "parameters of " + type.getName(),
+            type.getName()
+                + " has lost its parameter names to an agent that rewrote it after Weft;"
+                + " restart the JVM with Weft as its last -javaagent");
       }
     }
   }
 
-  private void reportRefusal(Class<?> type, Throwable refusal) {
-    for (Map.Entry<Tap, Weaving> entry : transformer.orders().weavings.entrySet()) {
-      if (isSelected(type, new TapIndex(Collections.singletonList(entry.getKey())))) {
-        Transformer.report(
-            entry.getKey(),
-            entry.getValue(),
-            type.getName(),
-            type.getName() + " is skipped, as the JVM would not retransform it: " + refusal);
+  /** One bad class cancels its whole batch, so then each is tried alone. */
+  private void retransform(List<Class<?>> types, TapIndex arriving) {
+    try {
+      instrumentation.retransformClasses(types.toArray(new Class<?>[0]));
+    } catch (UnmodifiableClassException | RuntimeException | LinkageError | InternalError e) {
+      if (types.size() == 1) {
+        reportSkipped(types.get(0), arriving, "the JVM would not retransform it: " + e);
+        return;
       }
+      for (Class<?> type : types) {
+        retransform(Collections.singletonList(type), arriving);
+      }
+    }
+  }
+
+  private void reportSkipped(Class<?> type, TapIndex arriving, String reason) {
+    report(type, arriving, type.getName(), type.getName() + " is skipped, as " + reason);
+  }
+
+  /**
+   * Tells the new rules that select a class; given none, it is being unwoven, and stderr is told.
+   */
+  private void report(Class<?> type, TapIndex arriving, String subject, String problem) {
+    boolean told = false;
+    for (Tap tap : arriving.taps()) {
+      Weaving weaving = weavingOf(tap);
+      if (weaving != null && isSelected(type, new TapIndex(Collections.singletonList(tap)))) {
+        Transformer.report(tap, weaving, subject, problem);
+        told = true;
+      }
+    }
+    if (!told) {
+      Log.say("while removing a rule: " + problem);
     }
   }
 }

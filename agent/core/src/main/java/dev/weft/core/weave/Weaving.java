@@ -21,6 +21,7 @@ public final class Weaving {
   private final AtomicInteger methodsInJvm;
   private final Map<String, Map<String, Integer>> sitesByClass = new HashMap<>();
   private final Set<String> unwovenClasses = new HashSet<>();
+  private final Set<Integer> unwovenSites = new HashSet<>();
   private final Map<String, String> problems = new LinkedHashMap<>();
   private boolean overLimit;
   private boolean closed;
@@ -32,7 +33,9 @@ public final class Weaving {
   public synchronized int methods() {
     int methods = 0;
     for (Map.Entry<String, Map<String, Integer>> entry : sitesByClass.entrySet()) {
-      methods += unwovenClasses.contains(entry.getKey()) ? 0 : entry.getValue().size();
+      for (Integer id : entry.getValue().values()) {
+        methods += unwovenClasses.contains(entry.getKey()) || unwovenSites.contains(id) ? 0 : 1;
+      }
     }
     return methods;
   }
@@ -46,7 +49,7 @@ public final class Weaving {
   synchronized @Nullable Integer siteFor(Match match, int maxMethods) {
     String className = match.wovenMethod().className();
     Map<String, Integer> sites = sitesByClass.get(className);
-    Integer id = sites == null ? null : sites.get(match.method().signature());
+    Integer id = sites == null ? null : sites.get(match.siteKey());
     if (id != null || closed) {
       return id;
     } else if (methodsInJvm.get() >= maxMethods) {
@@ -59,13 +62,18 @@ public final class Weaving {
     }
     methodsInJvm.incrementAndGet();
     id = Sites.add(match.tap().newSite(match.wovenMethod()));
-    sites.put(match.method().signature(), id);
+    sites.put(match.siteKey(), id);
     return id;
   }
 
   /** Whether a class, or an interface that proxies implement, has sites. */
   synchronized boolean touches(String className) {
     return sitesByClass.containsKey(className);
+  }
+
+  /** Notes that one method has no calls to its site, though the rest of its class is woven. */
+  synchronized void leftOut(int siteId) {
+    unwovenSites.add(siteId);
   }
 
   synchronized boolean takeOverLimit() {
@@ -76,8 +84,8 @@ public final class Weaving {
   }
 
   /**
-   * Notes a problem with a class, a selector or, given no name, the limit. Returns whether it is
-   * news.
+   * Notes a problem with a class, a method, a selector or, given no name, the limit. Returns
+   * whether it is news.
    */
   synchronized boolean skipped(String className, String problem) {
     if (touches(className)) {

@@ -1,6 +1,7 @@
 package dev.weft.core.probe.flow;
 
 import dev.weft.core.probe.WovenMethod;
+import dev.weft.core.support.GeneratedNames;
 
 /** Finds who called a woven method, by walking the stack. */
 final class Senders {
@@ -18,7 +19,7 @@ final class Senders {
     woven++;
     for (int i = woven + 1; i < frames.length; i++) {
       if (!isPartOfCall(frames[i], frames[woven], method)) {
-        return topLevelName(frames[i].getClassName());
+        return topLevelName(GeneratedNames.stable(frames[i].getClassName()));
       }
     }
     return UNKNOWN;

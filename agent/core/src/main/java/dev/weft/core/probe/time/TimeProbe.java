@@ -33,6 +33,9 @@ public class TimeProbe extends Probe {
   final long slowNanos;
   final Instrument<Timer> durations;
 
+  /** Whether a call may come through a proxy that is woven too. */
+  volatile boolean hasProxies;
+
   private final long stuckNanos;
   private final Instrument<Gauge> oldest;
   private final TimedTap tap;
@@ -133,6 +136,9 @@ public class TimeProbe extends Probe {
     @Override
     public Site newSite(WovenMethod method) {
       hasSites = true;
+      if (method.isProxy()) {
+        hasProxies = true;
+      }
       return TimeProbe.this.newSite(this, method);
     }
 

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Times the calls of one method, and exports those that are sampled or slow as spans. */
 public class TimedSite extends Site {
+  /** Attached to a proxy's call once the method behind it has been counted. */
+  private static final Object PASSED_ON = new Object();
+
   private final TimeProbe probe;
   private final Tap tap;
   private final Condition condition;
@@ -56,6 +59,19 @@ public class TimedSite extends Site {
     }
   }
 
+  /** Called as a call ends, unless it takes the short way out. */
+  protected void endSpan(Call call) {}
+
+  /** Whether every call must come to {@link #endSpan}. */
+  protected boolean needsEveryEnd() {
+    return false;
+  }
+
+  /** Whether a failed call leaves a span though it is not sampled. */
+  protected boolean exportsFailure(Call call) {
+    return false;
+  }
+
   protected Span.Kind kind() {
     return Span.Kind.INTERNAL;
   }
@@ -75,7 +91,7 @@ public class TimedSite extends Site {
   @Override
   protected final boolean exitQuickly(long nanos, @Nullable Object firstSlot, Writer writer) {
     Timer series = shortcut.seriesFor(firstSlot);
-    if (series == null || nanos > slowNanos) {
+    if (series == null || nanos > slowNanos || probe.hasProxies || needsEveryEnd()) {
       return false;
     }
     series.record(nanos, writer);
@@ -85,12 +101,33 @@ public class TimedSite extends Site {
   @Override
   protected final void exit(Call call, long endNanos) {
     long nanos = endNanos - call.startNanos();
+    boolean passedOn = call.attachment() == PASSED_ON;
+    endSpan(call);
     String errorType = errorType(call);
-    Timer series = lookUp(call, errorType);
-    if (call.isSampled() || nanos > slowNanos) {
+    boolean exported =
+        call.isSampled() || nanos > slowNanos || (errorType != null && exportsFailure(call));
+    if (probe.hasProxies) {
+      tellProxy(call);
+    }
+    Key key = keyOf(call, errorType);
+    Timer series = passedOn ? null : lookUp(call, key, errorType);
+    if (exported) {
       export(call, endNanos, series, errorType);
     }
-    series.record(nanos, call.writer());
+    if (series != null) {
+      series.record(nanos, call.writer());
+    }
+  }
+
+  /** Keeps the proxy that this call came through, if there is one, from counting it again. */
+  private void tellProxy(Call call) {
+    Call outer = call.outer();
+    while (outer != null && outer.site().tap() != tap) {
+      outer = outer.outer();
+    }
+    if (outer != null && outer.site().method().isProxy() && outer.method().equals(call.method())) {
+      outer.attach(PASSED_ON);
+    }
   }
 
   private @Nullable String errorType(Call call) {
@@ -103,29 +140,34 @@ public class TimedSite extends Site {
       } else if (value != null
           && !Boolean.FALSE.equals(value)
           && !(value instanceof Number && ((Number) value).doubleValue() == 0)) {
-        return Boolean.TRUE.equals(value) ? "_OTHER" : reported.textOf(value);
+        return Boolean.TRUE.equals(value) ? Names.OTHER : reported.textOf(value);
       }
     }
     return thrown == null ? null : thrown.getClass().getName();
   }
 
-  private Timer lookUp(Call call, @Nullable String errorType) {
+  private Key keyOf(Call call, @Nullable String errorType) {
     Key key = call.writer().key();
     for (int i = 0; i < attributes.size(); i++) {
       key.add(attribute(i, call));
     }
-    Timer series = probe.durations.series(key.add(method().functionName()).add(errorType));
+    return key.add(method().functionName()).add(errorType);
+  }
+
+  private Timer lookUp(Call call, Key key, @Nullable String errorType) {
+    Timer series = probe.durations.series(key);
     if (errorType == null && !probe.durations.isOverflow(series)) {
       shortcut.learn(call, series);
     }
     return series;
   }
 
-  private void export(Call call, long endNanos, Timer series, @Nullable String errorType) {
+  private void export(
+      Call call, long endNanos, @Nullable Timer series, @Nullable String errorType) {
     long nanos = endNanos - call.startNanos();
     Attributes identity = probe.reporter().identity();
     Attributes all =
-        probe.durations.isOverflow(series)
+        series == null || probe.durations.isOverflow(series)
             ? probe.durations.attributesOf(call.writer().lastKey()).with(identity)
             : series.attributesWith(identity);
     all = all.with(details(call));
@@ -135,7 +177,7 @@ public class TimedSite extends Site {
     }
     SpanContext span =
         probe.reporter().span(call, spanName(call), kind(), endNanos, all, errorType != null);
-    if (slow) {
+    if (slow && series != null) {
       probe.reporter().slow(series, nanos, span);
     }
   }
