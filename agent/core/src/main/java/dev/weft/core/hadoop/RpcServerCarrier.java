@@ -45,12 +45,16 @@ public final class RpcServerCarrier implements Carrier {
 
   @Override
   public @Nullable String extract(Call call) {
+    return traceparent.text(call);
+  }
+
+  @Override
+  public void served(Call call) {
     Object since = received.object(call);
     if (since instanceof Long) {
       Timer series = waits.series(call.writer().key().add(call.label()));
-      series.record(System.nanoTime() - (Long) since, call.writer());
+      series.record(call.startNanos() - (Long) since, call.writer());
     }
-    return traceparent.text(call);
   }
 
   @Override

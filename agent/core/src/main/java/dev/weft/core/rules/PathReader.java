@@ -43,14 +43,17 @@ public final class PathReader {
 
   /** The {@code if} and {@code unless} of a section. */
   public Condition condition(Section section) {
-    List<Condition.Clause> clauses = clauses(section.section("if"), true);
-    clauses.addAll(clauses(section.section("unless"), false));
-    return new Condition(clauses);
+    return condition(section, true);
+  }
+
+  /** Like {@link #condition}, for one that is tested when the call has ended. */
+  public Condition lateCondition(Section section) {
+    return condition(section, false);
   }
 
   /** A section that is itself paths and globs, like the inside of an {@code if}. */
   public Condition matching(Section section) {
-    return new Condition(clauses(section, true));
+    return new Condition(clauses(section, true, true));
   }
 
   /** The value under a key that may be missing. */
@@ -70,14 +73,21 @@ public final class PathReader {
     return new Fields(section.keys(), values);
   }
 
-  private List<Condition.Clause> clauses(Section section, boolean mustMatch) {
+  private Condition condition(Section section, boolean early) {
+    List<Condition.Clause> clauses = clauses(section.section("if"), true, early);
+    clauses.addAll(clauses(section.section("unless"), false, early));
+    return new Condition(clauses);
+  }
+
+  private List<Condition.Clause> clauses(Section section, boolean mustMatch, boolean early) {
     List<Condition.Clause> clauses = new ArrayList<>();
     for (String path : section.keys()) {
       List<Glob> globs = new ArrayList<>();
       for (Scalar glob : section.someScalars(path)) {
         globs.add(glob.glob());
       }
-      clauses.add(new Condition.Clause(early(section.key(path)), globs, mustMatch));
+      Value value = early ? early(section.key(path)) : value(section.key(path));
+      clauses.add(new Condition.Clause(value, globs, mustMatch));
     }
     return clauses;
   }

@@ -26,6 +26,9 @@ public interface Carrier {
   /** Called as a server's call starts. */
   @Nullable String extract(Call call);
 
+  /** Called as a server's call ends, when its span's name is settled. */
+  default void served(Call call) {}
+
   /** Called as a call ends, if its span is exported. */
   default Attributes details(Call call) {
     return Attributes.EMPTY;

@@ -1,6 +1,7 @@
 package dev.weft.core.probe.trace;
 
 import dev.weft.api.Span;
+import dev.weft.core.path.Condition;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Site;
@@ -24,7 +25,9 @@ public final class TraceProbe extends TimeProbe {
 
   final Span.Kind kind;
   final @Nullable Value spanName;
+  final Condition known;
   final Sampler sampler;
+  final @Nullable RateLimit newTraces;
   final @Nullable Carrier carrier;
 
   private final List<Tap> taps;
@@ -34,10 +37,15 @@ public final class TraceProbe extends TimeProbe {
     Section section = rule.section();
     kind = section.has("kind") ? kind(section.scalar("kind")) : Span.Kind.INTERNAL;
     spanName = section.has("span") ? rule.paths().label(section.scalar("span")) : null;
+    known = rule.paths().lateCondition(section.section("known"));
     sampler = new Sampler(section);
+    newTraces =
+        section.has("traces_per_second")
+            ? new RateLimit(section.scalar("traces_per_second").count(), System.nanoTime())
+            : null;
     carrier = section.has("carrier") ? carrier(section.scalar("carrier"), kind, carriers) : null;
     taps = new ArrayList<>(super.taps());
-    alsoRead(Collections.singletonList(spanName), Collections.emptyList());
+    alsoRead(Collections.singletonList(spanName), known.values());
     if (carrier != null) {
       alsoRead(new ArrayList<>(carrier.values()), carrier.values());
       taps.addAll(carrier.taps());
@@ -59,15 +67,18 @@ public final class TraceProbe extends TimeProbe {
     return new TracedSite(this, at, method);
   }
 
-  /** The index of the attribute that is written as the span's name is, or -1. */
-  int attributeLikeSpanName() {
+  /** For each attribute, whether it is written as the span's name is. */
+  boolean[] attributesLikeSpanName(boolean onlyTemplates) {
     List<Value> values = attributes.values();
-    for (int i = 0; spanName != null && i < values.size(); i++) {
-      if (values.get(i).isSameTemplateAs(spanName)) {
-        return i;
-      }
+    boolean[] alike = new boolean[values.size()];
+    for (int i = 0; spanName != null && i < alike.length; i++) {
+      Value value = values.get(i);
+      alike[i] =
+          onlyTemplates
+              ? value.isSameTemplateAs(spanName)
+              : value.toString().equals(spanName.toString());
     }
-    return -1;
+    return alike;
   }
 
   private static Span.Kind kind(Scalar scalar) {

@@ -3,19 +3,27 @@ package dev.weft.core.probe.trace;
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
 import dev.weft.api.SpanContext;
+import dev.weft.core.path.Condition;
 import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
+import dev.weft.core.probe.Ids;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.TraceParent;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.probe.time.TimedSite;
+import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each call of one method a span. */
 final class TracedSite extends TimedSite {
+  /** On a span that is named {@code _OTHER}: the name that it would have had. */
+  private static final String ORIGINAL_NAME = "weft.original_name";
+
   private final Span.Kind kind;
+  private final Condition known;
   private final Sampler sampler;
+  private final @Nullable RateLimit newTraces;
   private final @Nullable Carrier carrier;
 
   /** Set only when the name differs from call to call. */
@@ -23,12 +31,15 @@ final class TracedSite extends TimedSite {
 
   private final String fixedName;
   private final double fixedShare;
-  private final int attributeLikeName;
+  private final boolean[] isLikeName;
+  private final boolean[] isNamesTemplate;
 
   TracedSite(TraceProbe probe, Tap tap, WovenMethod method) {
     super(probe, tap, method);
     kind = probe.kind;
+    known = probe.known;
     sampler = probe.sampler;
+    newTraces = probe.newTraces;
     carrier = probe.carrier;
     Value name = probe.spanName == null ? null : probe.spanName.at(method.name());
     boolean fixed = name == null || name.isConstantPerMethod();
@@ -36,29 +47,64 @@ final class TracedSite extends TimedSite {
     varyingName = fixed ? null : name;
     fixedName = text != null ? text : method.shortName();
     fixedShare = sampler.shareOf(fixedName);
-    attributeLikeName = fixed ? -1 : probe.attributeLikeSpanName();
+    isLikeName = probe.attributesLikeSpanName(false);
+    isNamesTemplate = probe.attributesLikeSpanName(true);
   }
 
   @Override
   protected void beginSpan(Call call) {
-    double share = fixedShare;
     if (varyingName != null) {
       call.label(varyingName.text(call));
-      share = sampler.shareOf(spanName(call));
     }
-    if (kind != Span.Kind.SERVER) {
-      call.beginSpan(share);
-      if (carrier != null) {
-        carrier.inject(call);
-      }
-      return;
-    }
-    SpanContext caller = carrier == null ? null : TraceParent.parse(carrier.extract(call));
-    if (carrier == null && call.enclosingSpan() != null) {
-      call.beginSpan(share);
+    if (kind == Span.Kind.SERVER && (carrier != null || call.enclosingSpan() == null)) {
+      SpanContext caller = carrier == null ? null : TraceParent.parse(carrier.extract(call));
+      call.beginSpanUnder(caller, shareOf(call));
     } else {
-      call.beginSpanUnder(caller, share);
+      call.beginSpan(shareOf(call));
     }
+    boolean startsTrace = call.isSampled() && call.parentSpanId() == 0;
+    if (startsTrace && newTraces != null && !newTraces.admits(System.nanoTime())) {
+      call.standFor(call.context(), false);
+      tap().probe().health().dropped("traces not sampled: over the rule's traces_per_second");
+    }
+    if (kind == Span.Kind.CLIENT && carrier != null) {
+      carrier.inject(call);
+    }
+  }
+
+  @Override
+  protected void endSpan(Call call) {
+    if (!known.holds(call)) {
+      call.attach(spanName(call));
+      call.label(Names.OTHER);
+    }
+    if (kind == Span.Kind.SERVER && carrier != null) {
+      carrier.served(call);
+    }
+  }
+
+  @Override
+  protected boolean needsEveryEnd() {
+    return carrier != null || !known.isAlways();
+  }
+
+  /**
+   * Whether it would have been sampled but for a cap. The trace id decides, so a server agrees with
+   * a client whose cap held the trace back.
+   */
+  @Override
+  protected boolean exportsFailure(Call call) {
+    return newTraces != null && Ids.isSampled(call.context().traceIdLow(), shareOf(call));
+  }
+
+  /** Null unless the call has ended, and its name was not known. */
+  private static @Nullable String originalName(Call call) {
+    Object attached = call.attachment();
+    return attached instanceof String ? (String) attached : null;
+  }
+
+  private double shareOf(Call call) {
+    return varyingName == null ? fixedShare : sampler.shareOf(spanName(call));
   }
 
   @Override
@@ -72,15 +118,21 @@ final class TracedSite extends TimedSite {
     return label != null ? label : fixedName;
   }
 
-  /** Spares filling in one template twice. */
+  /** Spares filling in one template twice, and keeps an unknown name out of the series. */
   @Override
   protected @Nullable Object attribute(int index, Call call) {
-    String name = index == attributeLikeName ? call.label() : null;
+    boolean takesName = isNamesTemplate[index] || (isLikeName[index] && originalName(call) != null);
+    String name = takesName ? call.label() : null;
     return name != null ? name : super.attribute(index, call);
   }
 
   @Override
   protected Attributes details(Call call) {
-    return carrier == null ? super.details(call) : super.details(call).with(carrier.details(call));
+    Attributes details = super.details(call);
+    String originalName = originalName(call);
+    if (originalName != null) {
+      details = details.with(Attributes.of(ORIGINAL_NAME, originalName));
+    }
+    return carrier == null ? details : details.with(carrier.details(call));
   }
 }
