@@ -18,6 +18,8 @@
     <!-- Tags that are left out until the profile of the same name is on. -->
     <without.containers>containers</without.containers>
     <without.soak>soak</without.soak>
+    <spring-boot.version>3.5.7</spring-boot.version>
+    <spring.version>6.2.12</spring.version>
   </properties>
 
   <dependencies>
@@ -136,6 +138,77 @@
                   <groupId>io.opentelemetry</groupId>
                   <artifactId>opentelemetry-context</artifactId>
                   <version>1.31.0</version>
+                </artifactItem>
+                <!-- A Spring Boot web application. -->
+                <artifactItem>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot</artifactId>
+                  <version>${spring-boot.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-autoconfigure</artifactId>
+                  <version>${spring-boot.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-aop</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-beans</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-context</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-core</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-expression</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-jcl</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-web</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework</groupId>
+                  <artifactId>spring-webmvc</artifactId>
+                  <version>${spring.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.tomcat.embed</groupId>
+                  <artifactId>tomcat-embed-core</artifactId>
+                  <version>10.1.48</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.annotation</groupId>
+                  <artifactId>jakarta.annotation-api</artifactId>
+                  <version>2.1.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-commons</artifactId>
+                  <version>1.15.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.micrometer</groupId>
+                  <artifactId>micrometer-observation</artifactId>
+                  <version>1.15.5</version>
                 </artifactItem>
               </artifactItems>
             </configuration>
