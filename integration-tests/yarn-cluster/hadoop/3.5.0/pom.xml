@@ -16,4 +16,12 @@
   <properties>
     <hadoop.version>3.5.0</hadoop.version>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
+    </dependency>
+  </dependencies>
 </project>

@@ -28,7 +28,11 @@ public final class ClusterSpec {
 
   final Hadoop hadoop;
   final Path dir;
+  final List<Companion> companions = new ArrayList<>();
   int nodeManagers = 1;
+
+  /** None without high availability. */
+  List<String> resourceManagerIds = List.of();
 
   private final Map<String, String> settings = new HashMap<>();
   private final Map<String, String> files = new HashMap<>();
@@ -67,6 +71,27 @@ public final class ClusterSpec {
         .set(
             "yarn.resourcemanager.store.class",
             "org.apache.hadoop.yarn.server.resourcemanager.recovery." + simpleName);
+  }
+
+  /**
+   * Two ResourceManagers on ZooKeeper. The first starts active; see {@link YarnCluster#promote}.
+   */
+  public ClusterSpec highlyAvailable() {
+    resourceManagerIds = List.of("rm1", "rm2");
+    companions.add(new ZooKeeper(this));
+    return set("yarn.resourcemanager.ha.enabled", "true")
+        .set("yarn.resourcemanager.ha.automatic-failover.enabled", "false")
+        .set("yarn.resourcemanager.ha.rm-ids", String.join(",", resourceManagerIds))
+        .set("yarn.resourcemanager.cluster-id", "test")
+        .set("yarn.client.failover-sleep-base-ms", "100")
+        .set("yarn.client.failover-sleep-max-ms", "250")
+        .set("yarn.client.failover-max-attempts", "2000");
+  }
+
+  /** Kerberos with {@code privacy}, on the latest Hadoop. Every job then runs as alice. */
+  public ClusterSpec kerberos() {
+    companions.add(new Kdc(this));
+    return this;
   }
 
   /** Any setting of core-site.xml, yarn-site.xml or capacity-scheduler.xml. */
@@ -130,6 +155,9 @@ public final class ClusterSpec {
     all.put("cluster.dir", dir.toString());
     for (String server : List.of("", "scheduler.", "resource-tracker.", "admin.", "webapp.")) {
       all.put("yarn.resourcemanager." + server + "address", Ports.freeAddress());
+      for (String id : resourceManagerIds) {
+        all.put("yarn.resourcemanager." + server + "address." + id, Ports.freeAddress());
+      }
     }
     all.putAll(settings);
 

@@ -80,6 +80,11 @@ public final class Jvm {
     awaitExit();
   }
 
+  /** Sends SIGKILL, and waits until the process has gone. */
+  public void kill() {
+    process.destroyForcibly().onExit().join();
+  }
+
   synchronized void signal() {
     rememberDescendants();
     process.destroy();

@@ -11,8 +11,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ResourceManager and its NodeManagers, each in a JVM of its own. They end when the cluster is
- * closed or this JVM exits. The folder stays, with every log under {@code logs}.
+ * One or two ResourceManagers and their NodeManagers, each in a JVM of its own. They end when the
+ * cluster is closed or this JVM exits. The folder stays, with every log under {@code logs}.
  */
 public final class YarnCluster implements AutoCloseable {
   private static final String SERVER = "org.apache.hadoop.yarn.server.";
@@ -22,7 +22,8 @@ public final class YarnCluster implements AutoCloseable {
   private final Path logs;
   private final Path holds;
   private final List<Jvm> jvms = new ArrayList<>();
-  private final List<Daemon> daemons = new ArrayList<>();
+  private final List<Daemon> resourceManagers = new ArrayList<>();
+  private final List<Daemon> nodeManagers = new ArrayList<>();
   private @Nullable YarnClient client;
   private boolean closed;
 
@@ -42,11 +43,20 @@ public final class YarnCluster implements AutoCloseable {
     YarnCluster cluster = new YarnCluster(spec, settings);
     Runtime.getRuntime().addShutdownHook(new Thread(cluster::close, "stop YARN"));
     try {
-      cluster.daemons.add(cluster.startResourceManager());
-      for (int i = 1; i <= spec.nodeManagers; i++) {
-        cluster.daemons.add(cluster.startNodeManager("nodemanager" + i));
+      spec.companions.forEach(companion -> companion.start(cluster));
+      if (spec.resourceManagerIds.isEmpty()) {
+        cluster.resourceManagers.add(cluster.startResourceManager());
+      } else {
+        spec.resourceManagerIds.forEach(
+            id -> cluster.resourceManagers.add(cluster.startStandby(id)));
+        cluster.resourceManagers.forEach(Daemon::awaitReady);
+        cluster.promote(cluster.resourceManager());
       }
-      cluster.daemons.forEach(Daemon::awaitReady);
+      for (int i = 1; i <= spec.nodeManagers; i++) {
+        cluster.nodeManagers.add(cluster.startNodeManager("nodemanager" + i));
+      }
+      cluster.resourceManagers.forEach(Daemon::awaitReady);
+      cluster.nodeManagers.forEach(Daemon::awaitReady);
       return cluster;
     } catch (RuntimeException e) {
       cluster.close();
@@ -61,6 +71,16 @@ public final class YarnCluster implements AutoCloseable {
         () -> run("resourcemanager", flags, List.of(), main),
         setting("yarn.resourcemanager.webapp.address"),
         List.of("Transitioned to active state", "Web app cluster started"));
+  }
+
+  private Daemon startStandby(String id) {
+    List<String> flags = spec.flags(Role.RESOURCE_MANAGER);
+    List<String> main =
+        List.of(SERVER + "resourcemanager.ResourceManager", "-Dyarn.resourcemanager.ha.id=" + id);
+    return new Daemon(
+        () -> run(id, flags, List.of(), main),
+        setting("yarn.resourcemanager.webapp.address." + id),
+        List.of("Transitioned to standby state", "IPC Server listener on"));
   }
 
   private Daemon startNodeManager(String name) {
@@ -80,13 +100,38 @@ public final class YarnCluster implements AutoCloseable {
         List.of("Registered with ResourceManager as"));
   }
 
+  /** The first ResourceManager. */
   public Daemon resourceManager() {
-    return daemons.get(0);
+    return resourceManagers.get(0);
+  }
+
+  public List<Daemon> resourceManagers() {
+    return List.copyOf(resourceManagers);
+  }
+
+  /** Makes a standby active, once the other has been demoted or has died. */
+  public void promote(Daemon standby) {
+    changeRole(standby, "-transitionToActive", "--forceactive");
+  }
+
+  public void demote(Daemon active) {
+    changeRole(active, "-transitionToStandby");
+  }
+
+  private void changeRole(Daemon resourceManager, String... command) {
+    List<String> main = new ArrayList<>(List.of("org.apache.hadoop.yarn.client.cli.RMAdminCLI"));
+    main.addAll(List.of(command));
+    main.add(spec.resourceManagerIds.get(resourceManagers.indexOf(resourceManager)));
+    Jvm admin = run("rmadmin", List.of(), List.of(), main);
+    Wait.until(main + " to end", () -> !admin.process().isAlive());
+    if (admin.process().exitValue() != 0) {
+      throw new IllegalStateException(main + " failed: " + admin.log());
+    }
   }
 
   /** The first NodeManager. */
   public Daemon nodeManager() {
-    return daemons.get(1);
+    return nodeManagers.get(0);
   }
 
   /** A value that this cluster was given, such as {@code yarn.resourcemanager.address}. */

@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
@@ -34,6 +35,7 @@ public final class Client {
   private Client() {}
 
   public static void main(String[] args) throws IOException {
+    SecurityUtil.login(new YarnConfiguration(), "test.client.keytab", "test.client.principal");
     Client client = new Client();
     BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
     for (String line = commands.readLine(); line != null; line = commands.readLine()) {
@@ -113,6 +115,9 @@ public final class Client {
           yarn.start();
           return yarn;
         };
-    return UserGroupInformation.createRemoteUser(user).doAs(connect);
+    // Under Kerberos a name proves nothing, so every call is made as the one who has logged in.
+    return UserGroupInformation.isSecurityEnabled()
+        ? connect.run()
+        : UserGroupInformation.createRemoteUser(user).doAs(connect);
   }
 }
