@@ -5,6 +5,7 @@ import static dev.weft.yarn.Recorded.spansOf;
 import static dev.weft.yarn.Recorded.things;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.Histogram;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
@@ -35,12 +36,16 @@ class KerberosIT {
             .cluster(Role.values())
             .kerberos()
             .queues("root.default", HELD)
-            .set(QueueTree.CAPACITY_PREFIX + HELD + ".max-parallel-apps", "0")
+            .oneMasterAtATime(HELD)
             .start()) {
-      cluster.client().countApplications();
+      cluster.submit(new Job().queue(HELD).tasks(0).holding()).awaitHolding();
       Instant before = Instant.now();
-      application = cluster.submit(new Job().queue(HELD).holding());
-      cluster.resourceManager().jvm().awaitLog("from SUBMITTED to SCHEDULED");
+      application = cluster.submit(new Job().queue(HELD).localizing().holding());
+      String attempt = application.id().replace("application", "appattempt") + "_000001";
+      cluster
+          .resourceManager()
+          .jvm()
+          .awaitLog(attempt + " State change from SUBMITTED to SCHEDULED");
       scheduled = Moment.since(before);
       recorded.await(sofar -> Recorded.isReportedStuck(sofar, application));
       before = Instant.now();
@@ -54,19 +59,21 @@ class KerberosIT {
 
   @Test
   void peersWereAuthenticated() {
-    assertThat(log).contains("alice@EXAMPLE.COM (auth:KERBEROS)", "(auth:TOKEN)");
+    assertThat(log)
+        .contains(
+            "alice@EXAMPLE.COM (auth:KERBEROS)", "yarn/localhost@EXAMPLE.COM (auth:KERBEROS)");
   }
 
   @Test
   void delaysAgreeWithTheWallClock() {
     double total = 0;
     for (String name : Recorded.DELAYS) {
-      assertThat(delay(seen, name).count()).as(name).isEqualTo(1);
-      total += delay(seen, name).sum();
+      assertThat(ownDelay(name).count()).as(name).isEqualTo(1);
+      total += ownDelay(name).sum();
     }
     for (double seconds :
         List.of(
-            delay(seen, "allocation").sum(),
+            ownDelay("allocation").sum(),
             total,
             recorded.explain(application).get("seconds").number())) {
       scheduled.assertThatItWasSecondsBefore(started, seconds);
@@ -95,11 +102,15 @@ class KerberosIT {
         seen.spans()
             .ofKind("client")
             .where(span -> span.name().endsWith("/submitApplication"))
-            .single();
+            .get(1);
 
     assertThat(things(spansOf(seen, application), "yarn.app").single().links())
         .extracting(Span.Link::traceId)
         .containsExactly(submission.traceId());
     Recorded.assertThatEveryPathResolved(seen);
+  }
+
+  private static Histogram ownDelay(String name) {
+    return delay(seen, name).where("queue", "root.default");
   }
 }

@@ -9,6 +9,8 @@ import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,6 +22,8 @@ class UnusualApplicationsIT {
 
   private static Recorded recorded;
   private static YarnCluster cluster;
+  private static Application early;
+  private static Moment earlySubmitted;
 
   @BeforeAll
   static void start() throws IOException {
@@ -32,6 +36,9 @@ class UnusualApplicationsIT {
             .set(QueueTree.CAPACITY_PREFIX + CLOSED + ".max-parallel-apps", "0")
             .start();
     cluster.submit(new Job().queue(NARROW).tasks(0).holding()).awaitHolding();
+    Instant before = Instant.now();
+    early = cluster.submit(new Job().user("early").queue(NARROW).tasks(0));
+    earlySubmitted = Moment.since(before);
     recorded.attachTo(cluster.resourceManager());
   }
 
@@ -47,6 +54,38 @@ class UnusualApplicationsIT {
 
     queues.assertThatBothAgree();
     assertThat(queues.block(NARROW).get("values").get("Containers").number()).isEqualTo(1);
+  }
+
+  @Test
+  void applicationThatWaitedBeforeTheAttachIsFoundAndItsWholeWaitCounted() {
+    recorded.await(sofar -> waiting(sofar, "early") == 1 && Recorded.isReportedStuck(sofar, early));
+    Instant before = Instant.now();
+    early.moveTo("root.default").awaitSuccess();
+    Moment started = Moment.since(before);
+    Telemetry seen = awaitRegistration(early, "early");
+
+    earlySubmitted.assertThatItWasSecondsBefore(
+        started, delay(seen, "allocation").where("user", "early").sum());
+    earlySubmitted.assertThatItWasAt(things(spansOf(seen, early), "yarn.app").single().start());
+  }
+
+  @Test
+  void jobThatReportsItsOwnFailureIsAnErrorThoughItsStateIsFinished() {
+    Application application = cluster.submit(new Job().user("failer").unmanaged().failingTasks());
+    recorded.awaitEnd(application.awaitState("FINISHED"));
+    Spans spans =
+        spansOf(
+            recorded.await(
+                seen -> !things(spansOf(seen, application), "yarn.nm.container").isEmpty()),
+            application);
+
+    for (String rule : List.of("yarn.app", "yarn.am")) {
+      Span whole = things(spans, rule).single();
+      assertThat(whole.attribute("weft.lifecycle.last_state")).isEqualTo("FINISHED");
+      assertThat(whole.failed()).as(rule).isTrue();
+      assertThat(whole.attribute("error.type")).isEqualTo("FAILED");
+    }
+    assertThat(things(spans, "yarn.nm.container").single().attribute("error.type")).isEqualTo("1");
   }
 
   @Test

@@ -37,9 +37,13 @@ public final class Fields {
 
   /** The scalars in order, with null for each that is absent. */
   public @Nullable Object[] readAll(Roots roots) {
+    return readAll(roots, Value.MAX_TEXT_LENGTH);
+  }
+
+  public @Nullable Object[] readAll(Roots roots, int maxTextLength) {
     @Nullable Object[] scalars = new Object[values.length];
     for (int i = 0; i < scalars.length; i++) {
-      scalars[i] = read(i, roots);
+      scalars[i] = values[i].scalar(roots, maxTextLength);
     }
     return scalars;
   }

@@ -61,7 +61,11 @@ public final class Value {
 
   /** A number, a boolean or a string of bounded length. */
   public @Nullable Object scalar(Roots roots) {
-    return orAbsent(toScalar(follow(roots)));
+    return scalar(roots, MAX_TEXT_LENGTH);
+  }
+
+  @Nullable Object scalar(Roots roots, int maxLength) {
+    return orAbsent(toScalar(follow(roots), maxLength));
   }
 
   public @Nullable String text(Roots roots) {
@@ -71,7 +75,7 @@ public final class Value {
 
   /** The text of what {@link #object} returned. */
   public @Nullable String textOf(Object object) {
-    Object scalar = orAbsent(toScalar(object));
+    Object scalar = orAbsent(toScalar(object, MAX_TEXT_LENGTH));
     return scalar == null ? null : scalar.toString();
   }
 
@@ -194,7 +198,7 @@ public final class Value {
   private static @Nullable Object fill(Value[] parts, Roots roots) {
     StringBuilder text = new StringBuilder(48);
     for (Value part : parts) {
-      Object piece = toScalar(part.follow(roots));
+      Object piece = toScalar(part.follow(roots), MAX_TEXT_LENGTH);
       if (piece == null || piece instanceof Failure) {
         return piece;
       }
@@ -203,8 +207,9 @@ public final class Value {
     return text.toString();
   }
 
-  private static @Nullable Object toScalar(@Nullable Object value) {
-    Object plain = plainScalar(value);
+  private static @Nullable Object toScalar(@Nullable Object value, int maxLength) {
+    Object plain =
+        value instanceof String ? Text.cut((String) value, maxLength) : plainScalar(value);
     if (plain != null) {
       return plain;
     } else if (value == null || value instanceof Failure) {
@@ -216,7 +221,7 @@ public final class Value {
     }
     try {
       String text = value.toString();
-      return text == null ? null : Text.cut(ClassName.stableText(value, text), MAX_TEXT_LENGTH);
+      return text == null ? null : Text.cut(ClassName.stableText(value, text), maxLength);
     } catch (Throwable e) {
       return Failure.thrown(value.getClass().getName() + ".toString()", e);
     }

@@ -12,7 +12,7 @@ public final class Job {
 
   public Job() {
     options.putAll(Map.of("name", "job", "user", "alice", "queue", "default"));
-    options.putAll(Map.of("tasks", 1, "taskMemory", 128, "failingAttempts", 0));
+    options.putAll(Map.of("tasks", 1, "taskMemory", 128, "failingAttempts", 0, "task", "true"));
     options.putAll(
         Map.of("together", false, "holding", false, "unmanaged", false, "localizing", false));
   }
@@ -60,6 +60,11 @@ public final class Job {
   /** The first AMs exit before they register. YARN gives up after two. */
   public Job failingAttempts(int count) {
     return with("failingAttempts", count);
+  }
+
+  /** Each task exits with 1, and so the AM reports that the job has failed. */
+  public Job failingTasks() {
+    return with("task", "false");
   }
 
   private Job with(String key, Object value) {

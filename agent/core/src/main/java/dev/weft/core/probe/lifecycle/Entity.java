@@ -37,7 +37,7 @@ final class Entity {
   volatile @Nullable OpenState state;
 
   volatile Labels attributes = Labels.NONE;
-  Labels details = Labels.NONE;
+  volatile Labels details = Labels.NONE;
   IntervalClocks clocks = IntervalClocks.NONE;
   @Nullable String firstState;
   boolean hasResumed;

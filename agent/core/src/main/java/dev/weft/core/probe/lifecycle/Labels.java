@@ -19,8 +19,8 @@ final class Labels {
   }
 
   /** Reads them again. One that has gone absent or empty keeps the value that it has here. */
-  Labels reread(Fields wanted, Roots roots) {
-    @Nullable Object[] read = wanted.readAll(roots);
+  Labels reread(Fields wanted, Roots roots, int maxTextLength) {
+    @Nullable Object[] read = wanted.readAll(roots, maxTextLength);
     @Nullable Object[] known = valuesOf(wanted);
     for (int i = 0; i < read.length; i++) {
       if (read[i] == null || "".equals(read[i])) {

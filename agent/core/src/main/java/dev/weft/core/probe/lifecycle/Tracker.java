@@ -19,6 +19,9 @@ final class Tracker implements FollowedEntities {
 
   private static final long LATEST_START_MILLIS = 9_000_000_000_000L;
 
+  /** A failure's diagnostics have their root cause after a few thousand characters of stack. */
+  private static final int MAX_DETAIL_LENGTH = 8000;
+
   /** Replaced at most once, by an earlier version's, before the rule is woven. */
   EntityTable table = new EntityTable();
 
@@ -79,8 +82,8 @@ final class Tracker implements FollowedEntities {
       return;
     }
     Labels before = entity.attributes;
-    Labels attributes = before.reread(rule.attributes, found);
-    Labels details = entity.details.reread(rule.details, found);
+    Labels attributes = attributesOf(before, found);
+    Labels details = detailsOf(entity, found);
     boolean traced = rule.traces(entity, found);
     // It may have ended, and been forgotten, between the first reading and its being added.
     String stateNow = rule.state.text(found);
@@ -102,8 +105,8 @@ final class Tracker implements FollowedEntities {
     String state = call.error() == null || stateIsReadableBefore ? rule.state.text(call) : null;
     String next = before == null || !before.name.equals(state) ? state : null;
     boolean mustRead = next != null || !entity.attributes.wereReadBy(rule.attributes);
-    Labels attributes = mustRead ? entity.attributes.reread(rule.attributes, call) : null;
-    Labels details = mustRead ? entity.details.reread(rule.details, call) : null;
+    Labels attributes = mustRead ? attributesOf(entity.attributes, call) : null;
+    Labels details = mustRead ? detailsOf(entity, call) : null;
     boolean ends = next != null && rule.endStates.contains(next);
     String errorType = next != null && ends && entity.traced ? rule.errorType(next, call) : null;
     synchronized (entity) {
@@ -159,6 +162,14 @@ final class Tracker implements FollowedEntities {
   public @Nullable SpanContext spanOf(String id) {
     Entity entity = get(id);
     return entity != null && entity.traced ? entity.span : null;
+  }
+
+  private Labels attributesOf(Labels known, Roots roots) {
+    return known.reread(rule.attributes, roots, Value.MAX_TEXT_LENGTH);
+  }
+
+  private Labels detailsOf(Entity entity, Roots roots) {
+    return entity.details.reread(rule.details, roots, MAX_DETAIL_LENGTH);
   }
 
   private Entity newEntity(String id, Roots roots, long watchedSinceMillis, long now) {

@@ -113,7 +113,7 @@ public final class ApplicationMaster {
       nodeManagers.startContainer(
           container,
           ContainerLaunchContext.newInstance(
-              emptyMap(), emptyMap(), singletonList("true"), null, null, null));
+              emptyMap(), emptyMap(), singletonList(job.text("task")), null, null, null));
     }
   }
 
