@@ -33,7 +33,7 @@ public final class ParsedPacks {
     Path folder = Files.createDirectories(Paths.get(arguments[0]));
     for (String pack : Packs.names()) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      write(Source.read(pack, null).parse(pack), new DataOutputStream(bytes));
+      write(Source.read(pack, null).parse(pack, new Allowance()), new DataOutputStream(bytes));
       Files.write(folder.resolve(pack + SUFFIX), bytes.toByteArray());
     }
   }

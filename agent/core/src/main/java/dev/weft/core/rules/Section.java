@@ -159,6 +159,12 @@ public final class Section {
     return new RuleFault(place, problem);
   }
 
+  /** The length of the list under a key, else 0. It finds no fault. */
+  int size(String key) {
+    Node.Entry entry = entries.get(key);
+    return entry == null || entry.value.items == null ? 0 : entry.value.items.size();
+  }
+
   List<Node> items(String key) {
     if (!has(key) || node(key).isEmpty()) {
       return Collections.emptyList();

@@ -70,11 +70,15 @@ public final class Source {
   }
 
   /** Reports a file that could not be read at {@code namedAt}, the place that asked for it. */
-  Node parse(String namedAt) {
+  Node parse(String namedAt, Allowance allowance) {
     if (!problem.isEmpty()) {
       throw new RuleFault(namedAt, problem);
     }
-    return parsed ? ParsedPacks.read(content) : YamlReader.read(name, content);
+    if (parsed) {
+      return ParsedPacks.read(content);
+    }
+    allowance.takeBytes(name, content.length);
+    return YamlReader.read(name, content, allowance);
   }
 
   private static Source load(String name, @Nullable File file) {

@@ -5,11 +5,13 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
 import org.yaml.snakeyaml.reader.ReaderException;
 
 /** Puts SnakeYAML's complaints in the terms of someone who typed a rules file. */
 final class SyntaxFaults {
+  static final String UNKNOWN_ALIAS =
+      "YAML reads a leading * as an alias, and knows no such anchor; " + YamlReader.QUOTE_IT;
+
   private SyntaxFaults() {}
 
   static RuleFault explain(String file, RuntimeException e) {
@@ -19,8 +21,6 @@ final class SyntaxFaults {
     } else if (e instanceof ReaderException || e.getCause() instanceof CharacterCodingException) {
       return new RuleFault(
           file, "the file is not UTF-8 text, or holds a control character; save it as UTF-8");
-    } else if (e instanceof YAMLException && String.valueOf(e.getMessage()).startsWith("Nesting")) {
-      return new RuleFault(file, "the file " + YamlReader.TOO_DEEP);
     }
     return new RuleFault(file, "the file is not valid YAML: " + e.getMessage());
   }
@@ -42,9 +42,7 @@ final class SyntaxFaults {
     } else if (hasNoBreakSpace(e.getProblemMark())) {
       return "a no-break space, as pasted from a web page, stands here or shortly before; use plain spaces";
     } else if (said.contains("alias")) {
-      return "YAML reads a leading * as an alias, and knows no such anchor; " + YamlReader.QUOTE_IT;
-    } else if (said.contains("single document")) {
-      return "a second YAML document starts here; remove the ---, or use include";
+      return UNKNOWN_ALIAS;
     } else if (said.contains("quoted scalar")) {
       return "a quote is not closed, or holds a backslash"
           + from

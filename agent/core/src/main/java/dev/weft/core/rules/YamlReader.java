@@ -1,95 +1,157 @@
 package dev.weft.core.rules;
 
+import dev.weft.core.path.Glob;
 import dev.weft.core.support.Text;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.nodes.MappingNode;
-import org.yaml.snakeyaml.nodes.NodeTuple;
-import org.yaml.snakeyaml.nodes.ScalarNode;
-import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.events.AliasEvent;
+import org.yaml.snakeyaml.events.Event;
+import org.yaml.snakeyaml.events.NodeEvent;
+import org.yaml.snakeyaml.events.ScalarEvent;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.reader.UnicodeReader;
-import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Reads YAML as a bounded tree of text. No message quotes the file, which may hold secrets. */
+/**
+ * Reads YAML as a bounded tree of text. It works from the parser's events, so that it can stop at a
+ * limit before the rest is in memory. No message quotes the file, which may hold secrets.
+ */
 final class YamlReader {
   static final String QUOTE_IT = "if a selector, path or template stands here, quote it";
 
   private static final int MAX_DEPTH = 32;
-  private static final int MAX_VALUES = 100_000;
-  static final String TOO_DEEP =
-      "is nested more than " + MAX_DEPTH + " deep; a rules file needs far less";
+
+  /** What one more string costs, in characters. */
+  private static final int STRING_OVERHEAD = 24;
 
   private final String file;
-  private int values;
+  private final Parser parser;
+  private final Allowance allowance;
+  private final Map<String, Anchored> anchors = new HashMap<>();
 
-  private YamlReader(String file) {
+  /** The greatest depth that the node being read has reached, with its aliases expanded. */
+  private int deepest;
+
+  private @Nullable String topKey;
+
+  private YamlReader(String file, byte[] content, Allowance allowance) {
     this.file = file;
+    this.allowance = allowance;
+    this.parser =
+        new ParserImpl(
+            new StreamReader(new UnicodeReader(new ByteArrayInputStream(content))),
+            new LoaderOptions());
   }
 
-  static Node read(String file, byte[] content) {
-    YamlReader reader = new YamlReader(file);
-    return reader.convert(reader.compose(content), 0);
-  }
-
-  private org.yaml.snakeyaml.nodes.Node compose(byte[] content) {
-    LoaderOptions options = new LoaderOptions();
-    options.setNestingDepthLimit(MAX_DEPTH);
-    options.setMaxAliasesForCollections(MAX_VALUES);
-    StreamReader stream = new StreamReader(new UnicodeReader(new ByteArrayInputStream(content)));
-    org.yaml.snakeyaml.nodes.Node root;
+  static Node read(String file, byte[] content, Allowance allowance) {
     try {
-      root = new Composer(new ParserImpl(stream, options), new TextOnly(), options).getSingleNode();
+      return new YamlReader(file, content, allowance).readDocument();
+    } catch (RuleFault fault) {
+      throw fault;
     } catch (RuntimeException e) {
       throw SyntaxFaults.explain(file, e);
     }
-    if (root == null) {
+  }
+
+  private Node readDocument() {
+    skip(Event.ID.StreamStart);
+    if (!skip(Event.ID.DocumentStart)) {
       throw new RuleFault(file, "the file is empty; write \"rules: []\" to run without rules");
+    }
+    Node root = readNode(0);
+    skip(Event.ID.DocumentEnd);
+    while (!skip(Event.ID.StreamEnd)) {
+      String place = place(file, parser.getEvent().getStartMark());
+      // A --- that ends the file starts a document with nothing in it.
+      if (!readNode(0).isEmpty()) {
+        throw new RuleFault(
+            place, "a second YAML document starts here; remove the ---, or use include");
+      }
+      skip(Event.ID.DocumentEnd);
     }
     return root;
   }
 
-  private Node convert(org.yaml.snakeyaml.nodes.Node yaml, int depth) {
-    String place = place(file, yaml.getStartMark());
-    if (depth > MAX_DEPTH) {
-      throw new RuleFault(place, "this " + TOO_DEEP);
-    } else if (++values > MAX_VALUES) {
-      throw new RuleFault(
-          file, "the file has more than " + MAX_VALUES + " values once its aliases are expanded");
-    } else if (yaml instanceof MappingNode) {
-      return convertMapping((MappingNode) yaml, place, depth);
-    } else if (yaml instanceof SequenceNode) {
-      List<Node> items = new ArrayList<>();
-      for (org.yaml.snakeyaml.nodes.Node item : ((SequenceNode) yaml).getValue()) {
-        items.add(convert(item, depth + 1));
-      }
-      return new Node(place, null, items, null, null);
+  private Node readNode(int depth) {
+    NodeEvent event = (NodeEvent) parser.getEvent();
+    String place = place(file, event.getStartMark());
+    if (event instanceof AliasEvent) {
+      return expand(anchors.get(event.getAnchor()), place, depth);
+    } else if (event.getAnchor() == null) {
+      return readContent(event, place, depth);
     }
-    boolean tagged = !yaml.getTag().getValue().startsWith(Tag.PREFIX);
-    RuleFault fault =
-        tagged
-            ? new RuleFault(place, "YAML reads a leading ! as a tag; quote it, or use unless")
-            : null;
-    return new Node(place, ((ScalarNode) yaml).getValue(), null, null, fault);
+    Anchored anchored = new Anchored();
+    anchors.put(event.getAnchor(), anchored);
+    long values = allowance.values();
+    long characters = allowance.characters();
+    int deepestOutside = deepest;
+    deepest = depth;
+    Node node = readContent(event, place, depth);
+    anchored.node = node;
+    anchored.values = allowance.values() - values;
+    anchored.characters = allowance.characters() - characters;
+    anchored.height = deepest - depth;
+    deepest = Math.max(deepest, deepestOutside);
+    return node;
   }
 
-  private Node convertMapping(MappingNode yaml, String place, int depth) {
+  /** An alias shares its anchor's node, but whatever reads the rules will go through it again. */
+  private Node expand(@Nullable Anchored anchored, String place, int depth) {
+    if (anchored == null) {
+      throw new RuleFault(place, SyntaxFaults.UNKNOWN_ALIAS);
+    } else if (anchored.node == null) {
+      throw tooDeep(place); // It stands inside its own anchor.
+    }
+    reach(depth + anchored.height, place);
+    allowance.takeValues(place, anchored.values, anchored.characters);
+    return anchored.node;
+  }
+
+  private Node readContent(NodeEvent event, String place, int depth) {
+    reach(depth, place);
+    if (event instanceof ScalarEvent) {
+      return readScalar((ScalarEvent) event, place);
+    }
+    allowance.takeValues(place, 1, 0);
+    if (event.is(Event.ID.MappingStart)) {
+      return readMapping(place, depth);
+    }
+    List<Node> items = new ArrayList<>();
+    while (!skip(Event.ID.SequenceEnd)) {
+      items.add(readNode(depth + 1));
+      allowance.checkList(place, items.size(), depth == 1 && "rules".equals(topKey));
+    }
+    return new Node(place, null, items, null, null);
+  }
+
+  private Node readScalar(ScalarEvent scalar, String place) {
+    allowance.takeValues(place, 1, expandedLength(scalar.getValue()));
+    String tag = scalar.getTag();
+    RuleFault fault =
+        tag != null && !tag.equals("!") && !tag.startsWith(Tag.PREFIX)
+            ? new RuleFault(place, "YAML reads a leading ! as a tag; quote it, or use unless")
+            : null;
+    return new Node(place, scalar.getValue(), null, null, fault);
+  }
+
+  private Node readMapping(String place, int depth) {
     Map<String, Node.Entry> entries = new LinkedHashMap<>();
     Map<String, Node.Entry> merged = new LinkedHashMap<>();
     RuleFault fault = null;
-    for (NodeTuple tuple : yaml.getValue()) {
-      Node key = convert(tuple.getKeyNode(), depth + 1);
-      Node value = convert(tuple.getValueNode(), depth + 1);
+    while (!skip(Event.ID.MappingEnd)) {
+      Node key = readNode(depth + 1);
+      topKey = depth == 0 ? key.text : topKey;
+      Node value = readNode(depth + 1);
       RuleFault problem = null;
       if (key.text == null) {
         problem = new RuleFault(key.place, "a key must be text; " + QUOTE_IT);
@@ -107,6 +169,41 @@ final class YamlReader {
     }
     merged.putAll(entries);
     return new Node(place, null, null, merged, fault);
+  }
+
+  private boolean skip(Event.ID expected) {
+    boolean there = parser.checkEvent(expected);
+    if (there) {
+      parser.getEvent();
+    }
+    return there;
+  }
+
+  private void reach(int depth, String place) {
+    if (depth > MAX_DEPTH) {
+      throw tooDeep(place);
+    }
+    deepest = Math.max(deepest, depth);
+  }
+
+  private static RuleFault tooDeep(String place) {
+    return new RuleFault(
+        place, "this is nested more than " + MAX_DEPTH + " deep; a rules file needs far less");
+  }
+
+  /** Any text with braces may be a glob, which keeps a string for each of its alternatives. */
+  private static long expandedLength(String text) {
+    long length = text.length();
+    if (text.indexOf('{') >= 0) {
+      try {
+        for (String alternative : Glob.of(text).alternatives()) {
+          length += alternative.length() + STRING_OVERHEAD;
+        }
+      } catch (IllegalArgumentException noGlob) {
+        // If it should have been one, its rule says so.
+      }
+    }
+    return length;
   }
 
   private static @Nullable RuleFault merge(Node value, Map<String, Node.Entry> into) {
@@ -127,9 +224,11 @@ final class YamlReader {
     return mark == null ? file : file + ":" + (mark.getLine() + 1) + ":" + (mark.getColumn() + 1);
   }
 
-  /** Leaves every scalar a string. */
-  private static final class TextOnly extends Resolver {
-    @Override
-    protected void addImplicitResolvers() {}
+  /** An anchor's node, which is null while it is being read, and what each alias of it costs. */
+  private static final class Anchored {
+    @Nullable Node node;
+    long values;
+    long characters;
+    int height;
   }
 }

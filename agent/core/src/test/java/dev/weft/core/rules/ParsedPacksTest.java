@@ -16,7 +16,8 @@ class ParsedPacksTest {
     for (String pack : Packs.names()) {
       Node parsed = ParsedPacks.read(Files.readAllBytes(folder.resolve(pack + ParsedPacks.SUFFIX)));
 
-      assertThat(describe(parsed)).isEqualTo(describe(Source.read(pack, null).parse(pack)));
+      assertThat(describe(parsed))
+          .isEqualTo(describe(Source.read(pack, null).parse(pack, new Allowance())));
     }
   }
 

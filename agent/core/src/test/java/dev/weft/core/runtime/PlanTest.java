@@ -187,6 +187,36 @@ class PlanTest {
   }
 
   @Test
+  void whatAliasesAndBracesStandForCountsTowardsTheLimits() throws IOException {
+    String longText = "[&a " + "x".repeat(500_000) + ", *a".repeat(20) + "]";
+    String braces = ("'" + "x".repeat(3000) + "{a,b}".repeat(8) + "#c', ").repeat(20);
+    String deep = "a: &a " + "[".repeat(20) + "]".repeat(20) + "\nb: " + "[".repeat(20) + "*a";
+
+    assertRefused(load("rules: [time: " + longText + "]"), "limit of 8,000,000 characters");
+    assertRefused(load("rules: [time: [" + braces + "]]"), "limit of 8,000,000 characters");
+    assertRefused(load(deep + "]".repeat(20)), "nested more than 32 deep");
+    assertRefused(load("rules: [&a {time: 'A#a'}" + ", *a".repeat(5000) + "]"), "5,000 rules");
+  }
+
+  @Test
+  void includesCountTowardsTheLimitsTogether() throws IOException {
+    for (int i = 0; i < 5; i++) {
+      write("many" + i, "rules:\n" + "- time: A#a\n".repeat(2500));
+      write("long" + i, "rules: []\n" + "# a comment\n".repeat(80_000));
+    }
+
+    assertThat(load("include: [many0, many1]").probes()).hasSize(5000);
+    assertRefused(load("include: [many0, many1, many2]"), "limit of 5,000 rules");
+    assertRefused(load("include: [long0, long1, long2, long3, long4]"), "4,194,304 bytes");
+    assertRefused(load("include: [" + "long0, ".repeat(1001) + "]"), "limit of 1,000 items");
+  }
+
+  @Test
+  void documentMarkersAroundTheOneDocumentAreAllowed() throws IOException {
+    assertThat(load("---\nrules: [time: 'A#a']\n---\n").probes()).hasSize(1);
+  }
+
+  @Test
   void fileThatIsNotThereOrNotTextIsRefused() throws IOException {
     Path latin = Files.writeString(folder.resolve("latin.yaml"), "# é\nrules: []", ISO_8859_1);
 
