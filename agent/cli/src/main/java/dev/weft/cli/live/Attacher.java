@@ -41,10 +41,13 @@ final class Attacher {
     Class<?> api = api();
     refuseBadArgument(rules);
     refuseUnlessSafeToSignal(api);
+    AttachBridge bridge = bridge();
     try {
       return Patience.await("JVM " + jvm.pid(), SECONDS_TO_LOAD, () -> load(api, rules));
     } catch (ExecutionException e) {
       return String.valueOf(Patience.rootCause(e).getMessage()).trim();
+    } finally {
+      bridge.close();
     }
   }
 
@@ -56,6 +59,17 @@ final class Attacher {
       api.getMethod("detach").invoke(machine);
     }
     return "";
+  }
+
+  private AttachBridge bridge() {
+    try {
+      return AttachBridge.to(jvm);
+    } catch (IOException e) {
+      throw cannotAttach(
+          "its /tmp is out of reach ("
+              + Failure.describe(e)
+              + "); run attach inside its container");
+    }
   }
 
   private static Class<?> api() throws IOException {
@@ -90,6 +104,10 @@ final class Attacher {
       throw cannotAttach("it runs with -XX:+DisableAttachMechanism; restart it with -javaagent");
     }
     refuseUnlessTrusted(status);
+    if (jvm.hasOtherPids() && status.values("NSpid").length == 0) {
+      throw cannotAttach(
+          "this kernel does not tell its pid in its own namespace; run attach inside its container");
+    }
     boolean catchesSignal = new BigInteger(status.values("SigCgt")[0], 16).testBit(SIGQUIT - 1);
     if (!catchesSignal && !jvm.canSee(Paths.get("/tmp/.java_pid" + jvm.ownPid()))) {
       throw cannotAttach("it is still starting, or runs with -Xrs and lost its socket in /tmp");

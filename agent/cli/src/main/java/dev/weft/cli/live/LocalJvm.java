@@ -136,6 +136,27 @@ final class LocalJvm {
     return Files.exists(sharesOurFiles() ? absolute : Paths.get(proc + "/root" + absolute));
   }
 
+  /** Whether it has a pid namespace of its own. Kernels before 4.1 show no {@link #ownPid}. */
+  boolean hasOtherPids() {
+    try {
+      return !Files.isSameFile(proc.resolve("ns/pid"), Paths.get("/proc/self/ns/pid"));
+    } catch (IOException e) {
+      return ownPid() != pid;
+    }
+  }
+
+  Path tmpThroughProc() {
+    return proc.resolve("root/tmp");
+  }
+
+  boolean hasPrivateTmp() {
+    try {
+      return !sharesOurFiles() && !Files.isSameFile(tmpThroughProc(), Paths.get("/tmp"));
+    } catch (IOException e) {
+      return true;
+    }
+  }
+
   private boolean sharesOurFiles() {
     try {
       return Files.isSameFile(proc.resolve("ns/mnt"), Paths.get("/proc/self/ns/mnt"))
