@@ -46,6 +46,17 @@ final class ClassFiles {
         });
   }
 
+  /** Returns with other values still on the stack, as Kotlin and Scala do. */
+  static byte[] withLeftovers(String name) {
+    return capitalizer(
+        name,
+        V1_8,
+        code -> {
+          code.visitLdcInsn(1L);
+          code.visitVarInsn(ALOAD, 0);
+        });
+  }
+
   /** Its method is as long as the JVM allows, so nothing can be added. */
   static byte[] full(String name) {
     return capitalizer(

@@ -25,6 +25,14 @@ final class Jars {
     return Stream.of(artifacts).map(Jars::library).toArray(Path[]::new);
   }
 
+  static Path[] springBoot() {
+    return libraries(
+        ("spring-boot spring-boot-autoconfigure spring-aop spring-beans spring-context spring-core"
+                + " spring-expression spring-jcl spring-web spring-webmvc tomcat-embed-core"
+                + " jakarta.annotation-api micrometer-commons micrometer-observation")
+            .split(" "));
+  }
+
   /** The flag that adds {@link Rival}, which must be on the class path. */
   static String rivalAgent() throws IOException {
     String manifest =

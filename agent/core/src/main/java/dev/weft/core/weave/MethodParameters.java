@@ -6,11 +6,9 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import net.bytebuddy.jar.asm.ClassReader;
 import net.bytebuddy.jar.asm.ClassVisitor;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -62,18 +60,6 @@ final class MethodParameters {
 
   boolean includes(MethodParameters other) {
     return byMethod.entrySet().containsAll(other.byMethod.entrySet());
-  }
-
-  Set<String> names() {
-    Set<String> names = new HashSet<>();
-    for (List<Declared> parameters : byMethod.values()) {
-      for (Declared parameter : parameters) {
-        if (parameter.name != null) {
-          names.add(parameter.name);
-        }
-      }
-    }
-    return names;
   }
 
   /** A visitor that gives the methods of a class these attributes, in place of any they have. */

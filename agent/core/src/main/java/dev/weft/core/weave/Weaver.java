@@ -204,17 +204,6 @@ public final class Weaver {
     } finally {
       instrumentation.removeTransformer(keeper);
     }
-    for (Class<?> type : whole) {
-      if (!keeper.kept(type)) {
-        report(
-            type,
-            arriving,
-            "parameters of " + type.getName(),
-            type.getName()
-                + " has lost its parameter names to an agent that rewrote it after Weft;"
-                + " restart the JVM with Weft as its last -javaagent");
-      }
-    }
   }
 
   /** One bad class cancels its whole batch, so then each is tried alone. */
@@ -232,19 +221,16 @@ public final class Weaver {
     }
   }
 
-  private void reportSkipped(Class<?> type, TapIndex arriving, String reason) {
-    report(type, arriving, type.getName(), type.getName() + " is skipped, as " + reason);
-  }
-
   /**
-   * Tells the new rules that select a class; given none, it is being unwoven, and stderr is told.
+   * Tells the new rules that select a class. Given none, it was being unwoven, and stderr is told.
    */
-  private void report(Class<?> type, TapIndex arriving, String subject, String problem) {
+  private void reportSkipped(Class<?> type, TapIndex arriving, String reason) {
+    String problem = type.getName() + " is skipped, as " + reason;
     boolean told = false;
     for (Tap tap : arriving.taps()) {
       Weaving weaving = weavingOf(tap);
       if (weaving != null && isSelected(type, new TapIndex(Collections.singletonList(tap)))) {
-        Transformer.report(tap, weaving, subject, problem);
+        Transformer.report(tap, weaving, type.getName(), problem);
         told = true;
       }
     }
