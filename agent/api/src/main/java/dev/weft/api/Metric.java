@@ -1,5 +1,6 @@
 package dev.weft.api;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,7 @@ public final class Metric {
   private final @Nullable Hierarchy hierarchy;
   private final long epochNanos;
   private final List<Point> points;
+  private final List<Point> ended;
 
   public Metric(
       String name,
@@ -21,6 +23,18 @@ public final class Metric {
       @Nullable Hierarchy hierarchy,
       long epochNanos,
       List<Point> points) {
+    this(name, kind, unit, description, hierarchy, epochNanos, points, Collections.emptyList());
+  }
+
+  public Metric(
+      String name,
+      Kind kind,
+      String unit,
+      String description,
+      @Nullable Hierarchy hierarchy,
+      long epochNanos,
+      List<Point> points,
+      List<Point> ended) {
     this.name = name;
     this.kind = kind;
     this.unit = unit;
@@ -28,6 +42,7 @@ public final class Metric {
     this.hierarchy = hierarchy;
     this.epochNanos = epochNanos;
     this.points = points;
+    this.ended = ended;
   }
 
   public String name() {
@@ -59,6 +74,20 @@ public final class Metric {
 
   public List<Point> points() {
     return points;
+  }
+
+  /**
+   * What idle series had counted when they ended. Earlier readings have held all of it, so it is
+   * only for a receiver that shows totals since the start and remembers nothing itself.
+   */
+  public List<Point> ended() {
+    return ended;
+  }
+
+  /** The same metric with these points alone. */
+  public Metric withPoints(List<Point> others) {
+    return new Metric(
+        name, kind, unit, description, hierarchy, epochNanos, Collections.unmodifiableList(others));
   }
 
   /** What the points of a metric hold. */

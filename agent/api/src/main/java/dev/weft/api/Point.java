@@ -47,6 +47,16 @@ public final class Point {
     return exemplar;
   }
 
+  /** The sum of two counters or histograms, with this one's attributes and start. */
+  public Point plus(Point later) {
+    return new Point(
+        attributes,
+        startEpochNanos,
+        value + later.value,
+        later.distribution.count() == 0 ? distribution : distribution.plus(later.distribution),
+        later.exemplar != null ? later.exemplar : exemplar);
+  }
+
   public static Point ofNumber(Attributes attributes, long startEpochNanos, double value) {
     return new Point(attributes, startEpochNanos, value, Distribution.EMPTY, null);
   }

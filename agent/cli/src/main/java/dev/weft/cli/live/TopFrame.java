@@ -5,6 +5,7 @@ import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.core.control.HistogramJson;
 import dev.weft.core.control.Tree;
+import dev.weft.core.support.Names;
 import dev.weft.core.view.Rollup;
 import dev.weft.core.view.SeriesNames;
 import java.util.ArrayList;
@@ -79,7 +80,9 @@ final class TopFrame {
     Map<Attributes, Point> before = byAttributes(earlier);
     List<Point> gains = new ArrayList<>();
     for (Point point : now.points()) {
-      Point then = before.get(point.attributes());
+      // What ended long ago grows as series are moved into it, and not by any call.
+      Point then =
+          point.attributes().get(Names.ENDED) != null ? point : before.get(point.attributes());
       long start = point.startEpochNanos();
       gains.add(
           then == null || then.startEpochNanos() != start
@@ -90,8 +93,7 @@ final class TopFrame {
                   point.distribution().since(then.distribution()),
                   null));
     }
-    return new Metric(
-        now.name(), now.kind(), now.unit(), "", now.hierarchy(), now.epochNanos(), gains);
+    return now.withPoints(gains);
   }
 
   private static Map<Attributes, Point> byAttributes(List<Point> points) {

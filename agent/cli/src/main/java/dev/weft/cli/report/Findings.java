@@ -80,13 +80,7 @@ final class Findings {
   }
 
   private void addLosses(Metrics metrics) {
-    List<Loss> losses = new ArrayList<>();
-    for (Series series : metrics.all()) {
-      Loss loss = Loss.shownBy(series);
-      if (loss != null) {
-        losses.add(loss);
-      }
-    }
+    List<Loss> losses = Loss.in(metrics);
     if (!losses.isEmpty()) {
       losses.sort(Comparator.comparingLong((Loss loss) -> loss.count).reversed());
       List<String> sentences = new ArrayList<>();

@@ -1,8 +1,14 @@
 package dev.weft.cli.report;
 
+import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Series;
 import dev.weft.core.support.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Data that an agent dropped, lumped together or never recorded. */
@@ -15,9 +21,45 @@ final class Loss {
     this.sentence = Text.cut(series.service() + ": " + what, 300);
   }
 
-  /** The loss that this series is the sign of, if it is one. */
-  static @Nullable Loss shownBy(Series series) {
-    long count = (long) series.total() + series.distribution().count();
+  /** All that a recording shows. The overflow series of one metric are one loss. */
+  static List<Loss> in(Metrics metrics) {
+    List<Loss> losses = new ArrayList<>();
+    Map<List<String>, List<Series>> overflows = new LinkedHashMap<>();
+    for (Series series : metrics.all()) {
+      Loss loss = shownBy(series);
+      if (loss != null) {
+        losses.add(loss);
+      } else if (series.isOverflow() && series.kind() != Series.Kind.GAUGE && count(series) > 0) {
+        overflows
+            .computeIfAbsent(
+                Arrays.asList(series.service(), series.metric()), unused -> new ArrayList<>())
+            .add(series);
+      }
+    }
+    overflows.values().forEach(shared -> losses.add(ofOverflow(shared)));
+    return losses;
+  }
+
+  private static Loss ofOverflow(List<Series> shared) {
+    long count = shared.stream().mapToLong(Loss::count).sum();
+    boolean keptSome = shared.stream().anyMatch(series -> series.attributes().size() > 1);
+    String what =
+        String.format(
+            Locale.ROOT,
+            "%,d samples of %s were past its limit of series, and lost %stheir attributes.",
+            count,
+            shared.get(0).metric(),
+            keptSome ? "some of " : "");
+    return new Loss(shared.get(0), count, what);
+  }
+
+  private static long count(Series series) {
+    return (long) series.total() + series.distribution().count();
+  }
+
+  /** The loss that one of Weft's own series tells of, if it is one. */
+  private static @Nullable Loss shownBy(Series series) {
+    long count = count(series);
     if (count == 0) {
       return null;
     }
@@ -36,15 +78,7 @@ final class Loss {
             ? new Loss(series, Long.MAX_VALUE, rule + " failed; the JVM's stderr says why.")
             : null;
       default:
-        return series.isOverflow() && series.kind() != Series.Kind.GAUGE
-            ? new Loss(
-                series,
-                count,
-                number
-                    + " samples of "
-                    + series.metric()
-                    + " were past its limit of series, and lost their attributes.")
-            : null;
+        return null;
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.weft.api.LogRecord;
 import dev.weft.api.Metric;
 import dev.weft.core.export.ReceiverStatus;
 import dev.weft.core.support.Names;
+import dev.weft.core.view.Totals;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ final class Reports {
     List<Object> histograms =
         controls.metrics().stream()
             .filter(metric -> metric.kind() == Metric.Kind.HISTOGRAM)
+            .map(Totals::sinceStart)
             .map(HistogramJson::write)
             .collect(toList());
     Map<String, Object> reading = identity();

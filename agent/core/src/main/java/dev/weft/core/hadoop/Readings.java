@@ -1,9 +1,11 @@
 package dev.weft.core.hadoop;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.stream.Collectors.toList;
 
 import dev.weft.api.Metric;
 import dev.weft.core.rules.BeanNames;
+import dev.weft.core.view.Totals;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +32,9 @@ final class Readings {
   /** Null when the bean's rule or series have gone. */
   synchronized @Nullable Bean fresh(String bean) {
     if (round == null || round.ageNanos() > ROUND_NANOS || servedThisRound.contains(bean)) {
-      round = new BeanLayout(metrics.get(), entries.get());
+      round =
+          new BeanLayout(
+              metrics.get().stream().map(Totals::sinceStart).collect(toList()), entries.get());
       servedThisRound.clear();
     }
     servedThisRound.add(bean);

@@ -2,22 +2,59 @@ package dev.weft.core.metrics;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Point;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 
 /** A series that counts. */
 public final class Counter extends Series {
   private final LongAdder count = new LongAdder();
 
+  /** How much of the count has been read, or passed on to a successor. */
+  private final AtomicLong accountedFor = new AtomicLong();
+
+  private volatile boolean ended;
+
   Counter(Attributes attributes) {
     super(attributes);
   }
 
+  /** Adds first and looks afterwards, and {@link #seal} does the reverse, so one sees the other. */
   public void add(long more) {
     count.add(more);
+    if (ended) {
+      passOnTheRest();
+    }
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return ended;
   }
 
   @Override
   Point read() {
-    return numberPoint((double) count.sum());
+    long sum = count.sum();
+    Point point = numberPoint((double) sum);
+    accountedFor.set(sum);
+    return point;
+  }
+
+  @Override
+  boolean seal() {
+    if (count.sum() != accountedFor.get()) {
+      return false;
+    }
+    ended = true;
+    passOnTheRest();
+    return true;
+  }
+
+  private void passOnTheRest() {
+    long sum = count.sum();
+    for (long known = accountedFor.get(); known < sum; known = accountedFor.get()) {
+      if (accountedFor.compareAndSet(known, sum)) {
+        ((Counter) successor()).add(sum - known);
+      }
+    }
   }
 }

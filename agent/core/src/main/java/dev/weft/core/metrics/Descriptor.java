@@ -45,6 +45,11 @@ public final class Descriptor<S extends Series> {
     return new Descriptor<>(prefix + "." + name, kind, unit, description, nesting, type);
   }
 
+  /** Weft's own are few, and say what was lost for as long as their rule lasts. */
+  boolean neverEnds() {
+    return name.startsWith("weft.rule.");
+  }
+
   String identity() {
     return name + " " + kind;
   }

@@ -1,8 +1,10 @@
 package dev.weft.core.metrics;
 
+import dev.weft.api.Attributes;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Roots;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Key {
   private @Nullable Object[] values;
   private int size;
+  private @Nullable Key narrowed;
 
   public Key() {
     this(new Object[4], 0);
@@ -21,6 +24,14 @@ public final class Key {
   private Key(@Nullable Object[] values, int size) {
     this.values = values;
     this.size = size;
+  }
+
+  public static Key of(List<String> names, Attributes attributes) {
+    Key key = new Key();
+    for (String name : names) {
+      key.add(attributes.get(name));
+    }
+    return key;
   }
 
   public Key clear() {
@@ -62,6 +73,30 @@ public final class Key {
 
   public Key copy() {
     return new Key(toArray(), size);
+  }
+
+  @Nullable Object get(int position) {
+    return position < size ? values[position] : null;
+  }
+
+  /** The same with the other values absent. Each call fills and returns the same object. */
+  Key keeping(boolean[] positions) {
+    if (narrowed == null) {
+      narrowed = new Key();
+    }
+    narrowed.clear();
+    for (int i = 0; i < positions.length; i++) {
+      narrowed.add(positions[i] ? get(i) : null);
+    }
+    return narrowed;
+  }
+
+  Attributes.Builder toAttributes(List<String> names, Attributes constants) {
+    Attributes.Builder attributes = constants.toBuilder();
+    for (int i = 0; i < size; i++) {
+      attributes.put(names.get(i), values[i]);
+    }
+    return attributes;
   }
 
   @Override

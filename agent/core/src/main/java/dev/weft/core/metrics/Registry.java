@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
-import dev.weft.api.Point;
 import dev.weft.core.support.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,72 +12,69 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 
-/** All live series. A series outlives the rule that made it until the next {@link #sweep}. */
+/**
+ * All live series. A series outlives the rule that made it until the next {@link #sweep}, and one
+ * that is idle ends just before a reading.
+ */
 public final class Registry {
   private final ConcurrentMap<String, Family> families = new ConcurrentHashMap<>();
+  private volatile long maxIdleNanos = Long.MAX_VALUE;
+
+  /** A series may end only when its last point has been handed out. */
+  private boolean lastReadingWasWhole;
+
+  public void endSeriesIdleFor(long nanos) {
+    maxIdleNanos = nanos;
+  }
 
   /** Reads every series, after {@code setGauges} has run. */
-  public synchronized List<Metric> read(Runnable setGauges) {
+  public List<Metric> read(Runnable setGauges) {
+    return read(setGauges, System.nanoTime());
+  }
+
+  synchronized List<Metric> read(Runnable setGauges, long now) {
+    boolean mayEndSeries = lastReadingWasWhole;
+    lastReadingWasWhole = false;
+    for (Family family : families.values()) {
+      if (mayEndSeries) {
+        family.endIdleSeries(maxIdleNanos, now);
+      }
+      family.resetGauges();
+    }
     setGauges.run();
-    long now = Clock.epochNanos();
+    long epochNanos = Clock.epochNanos();
     List<Metric> metrics = new ArrayList<>();
     for (Family family : new TreeMap<>(families).values()) {
-      List<Point> points = new ArrayList<>();
-      for (Series series : family.series.values()) {
-        Point point = series.read();
-        if (point != null) {
-          points.add(point);
-        }
-      }
-      Descriptor<?> about = family.descriptor;
-      if (!points.isEmpty()) {
-        metrics.add(
-            new Metric(
-                about.name,
-                about.kind,
-                about.unit,
-                about.description,
-                about.hierarchy,
-                now,
-                Collections.unmodifiableList(points)));
+      Metric metric = family.read(now, epochNanos);
+      if (!metric.points().isEmpty() || !metric.ended().isEmpty()) {
+        metrics.add(metric);
       }
     }
-    return Collections.unmodifiableList(metrics);
+    List<Metric> reading = Collections.unmodifiableList(metrics);
+    lastReadingWasWhole = true;
+    return reading;
   }
 
   /** Forgets the series that no rule uses. Call it once their last totals have been sent. */
   public synchronized void sweep() {
     for (Family family : families.values()) {
-      for (Series series : family.series.values()) {
-        if (series.dieIfUnused()) {
-          family.series.remove(series.attributes(), series);
-        }
-      }
+      family.sweep();
     }
   }
 
-  <S extends Series> S acquire(Descriptor<S> descriptor, Attributes attributes) {
-    families.putIfAbsent(descriptor.identity(), new Family(descriptor));
-    Family family = requireNonNull(families.get(descriptor.identity()));
-    family.descriptor = descriptor;
-    while (true) {
-      Series fresh = descriptor.newSeries(attributes);
-      Series known = family.series.putIfAbsent(attributes, fresh);
-      Series series = known != null ? known : fresh;
-      if (series.retain()) {
-        return descriptor.type.cast(series);
-      }
-      family.series.remove(attributes, series);
-    }
+  /** The series of these attributes, which the instrument must release when it is closed. */
+  <S extends Series> S acquire(Instrument<S> instrument, Attributes attributes) {
+    return enrol(instrument).acquire(instrument.descriptor, attributes);
   }
 
-  /** The series of one metric. An empty one stays: there are only as many as rules ever named. */
-  private static final class Family {
-    final ConcurrentMap<Attributes, Series> series = new ConcurrentHashMap<>();
-    volatile Descriptor<?> descriptor;
-
-    Family(Descriptor<?> descriptor) {
-      this.descriptor = descriptor;
+  /** Not done by its constructor, because a rule that is only checked must leave no trace. */
+  Family enrol(Instrument<?> instrument) {
+    String identity = instrument.descriptor.identity();
+    if (!families.containsKey(identity)) {
+      families.putIfAbsent(identity, new Family(instrument.descriptor));
     }
+    Family family = requireNonNull(families.get(identity));
+    family.enrol(instrument);
+    return family;
   }
 }

@@ -1,23 +1,38 @@
 package dev.weft.core.metrics;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.api.Attributes;
 import dev.weft.api.Point;
 import dev.weft.core.support.Clock;
+import dev.weft.core.support.Names;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One metric name with one set of attributes. All rules that arrive at both share it. */
+/**
+ * One metric name with one set of attributes. All rules that arrive at both share it.
+ *
+ * <p>An idle series ends, and its last reading is then final. Whatever reaches it afterwards,
+ * through a race or a cache, goes on to a successor with the same attributes and a new start.
+ */
 public abstract class Series {
   private static final int DEAD = -1;
 
   final long startEpochNanos = Clock.epochNanos();
+  final boolean isOverflow;
   private final Attributes attributes;
   private final AtomicInteger users = new AtomicInteger();
   private volatile Attributes @Nullable [] extended;
+  private volatile @Nullable Successor successor;
+
+  // The registry's lock guards these.
   private @Nullable Point lastRead;
+  private boolean everRead;
+  private long usedAt;
 
   Series(Attributes attributes) {
     this.attributes = attributes;
+    isOverflow = attributes.get(Names.OVERFLOW) != null;
   }
 
   public final Attributes attributes() {
@@ -35,6 +50,9 @@ public abstract class Series {
     return known[1];
   }
 
+  /** A cache should let go of one that has. */
+  public abstract boolean hasEnded();
+
   /** How many durations it held when it was last read. */
   long samples() {
     return 0;
@@ -43,19 +61,53 @@ public abstract class Series {
   /** Null when there is nothing to show yet. One thread reads at a time. */
   abstract @Nullable Point read();
 
-  /** The point for a counter or gauge: the same instance as last time, if the value is. */
-  final Point numberPoint(double value) {
-    Point point = lastRead;
-    if (point == null || point.value() != value) {
-      point = Point.ofNumber(attributes, startEpochNanos, value);
-      lastRead = point;
+  /** Ends it, unless it holds something that has not been read. */
+  abstract boolean seal();
+
+  /** Whether anything has been recorded since the reading before this one. */
+  boolean wasUsed(boolean pointChanged) {
+    return pointChanged;
+  }
+
+  @SuppressWarnings("ReferenceEquality") // an unchanged series gives the same instance
+  final @Nullable Point readAt(long now) {
+    Point point = read();
+    if (wasUsed(point != lastRead) || !everRead) {
+      usedAt = now;
     }
+    everRead = true;
+    lastRead = point;
     return point;
   }
 
-  /** False when it has already been swept away. */
+  final @Nullable Point lastRead() {
+    return lastRead;
+  }
+
+  final boolean hasBeenIdleFor(long nanos, long now) {
+    return everRead && now - usedAt >= nanos;
+  }
+
+  final boolean end(Successor next) {
+    successor = next;
+    return seal();
+  }
+
+  final Series successor() {
+    return requireNonNull(successor).of(this);
+  }
+
+  /** The point for a counter or gauge: the same instance as last time, if the value is. */
+  final Point numberPoint(double value) {
+    Point point = lastRead;
+    return point != null && point.value() == value
+        ? point
+        : Point.ofNumber(attributes, startEpochNanos, value);
+  }
+
+  /** False when it has ended, or been swept away. */
   final boolean retain() {
-    for (int now = users.get(); now != DEAD; now = users.get()) {
+    for (int now = users.get(); now != DEAD && !hasEnded(); now = users.get()) {
       if (users.compareAndSet(now, now + 1)) {
         return true;
       }
@@ -70,5 +122,10 @@ public abstract class Series {
   /** Ends a series that no rule uses any more. */
   boolean dieIfUnused() {
     return users.compareAndSet(0, DEAD);
+  }
+
+  /** Finds or makes the series that takes the place of one that has ended. */
+  interface Successor {
+    Series of(Series ended);
   }
 }

@@ -2,6 +2,7 @@ package dev.weft.core.metrics;
 
 import dev.weft.api.Distribution;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link Tally} behind a lock that writers only ever try. They are one object, so that a call
@@ -19,6 +20,16 @@ final class Stripe extends Tally {
   @SuppressWarnings({"unused", "MultiVariableDeclaration"}) // padding, like the tally's own
   private long after1, after2, after3, after4, after5, after6, after7;
 
+  /** The reader's own. */
+  private @Nullable Distribution drained;
+
+  /** One whose lock is never free. */
+  static Stripe sealed() {
+    Stripe stripe = new Stripe();
+    stripe.state = LOCKED;
+    return stripe;
+  }
+
   /** False, at once, when another thread is here. */
   boolean tryRecord(long nanos) {
     if (STATE.getAndSet(this, LOCKED) == LOCKED) {
@@ -32,28 +43,45 @@ final class Stripe extends Tally {
     return true;
   }
 
-  /** Moves everything out. Waits for a writer, so it is for the agent's threads alone. */
+  /**
+   * All that was recorded since {@link #forgetDrained}, or null. Waits for a writer, so it is for
+   * the agent's threads alone.
+   */
   @SuppressWarnings("ThreadPriorityCheck") // a writer that takes long has been descheduled
-  void drainTo(Distribution.Builder total) {
+  @Nullable Distribution drain() {
+    if (state == EMPTY) {
+      if (isFlat() && lockIfEmpty()) {
+        unlockEmpty();
+      }
+      return drained;
+    }
     while (STATE.getAndSet(this, LOCKED) == LOCKED) {
       Thread.yield();
     }
+    long next = USED;
     try {
-      moveTo(total);
+      drained = takeAll(drained == null ? Distribution.EMPTY : drained);
+      next = EMPTY;
     } finally {
-      STATE.lazySet(this, EMPTY);
+      STATE.lazySet(this, next);
     }
+    return drained;
   }
 
-  boolean isEmpty() {
-    return state == EMPTY;
+  void forgetDrained() {
+    drained = null;
   }
 
-  /** Gives back the flat array of a stripe that has fallen silent. */
-  void shrink() {
-    if (isFlat() && STATE.compareAndSet(this, EMPTY, LOCKED)) {
+  /** Also gives back its flat array, since it has fallen silent. */
+  boolean lockIfEmpty() {
+    boolean locked = STATE.compareAndSet(this, EMPTY, LOCKED);
+    if (locked) {
       releaseFlatArray();
-      STATE.lazySet(this, EMPTY);
     }
+    return locked;
+  }
+
+  void unlockEmpty() {
+    STATE.lazySet(this, EMPTY);
   }
 }

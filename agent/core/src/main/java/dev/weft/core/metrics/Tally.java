@@ -51,12 +51,18 @@ class Tally {
     }
   }
 
-  /** Moves everything out, and keeps a flat array only if it was busy. */
-  final void moveTo(Distribution.Builder total) {
+  /**
+   * Moves everything out, added to some earlier samples, and keeps a flat array only if it was
+   * busy. When the heap runs out, nothing has changed.
+   */
+  final Distribution takeAll(Distribution earlier) {
+    Distribution.Builder total = Distribution.builder().addAll(earlier);
     for (int i = 0; i < buffered; i++) {
       total.add((double) buffer[i] / 1e9);
     }
-    if (max > 0 && copyBucketsTo(total) >= BUSY_SAMPLES) {
+    boolean busy = max > 0 && copyBucketsTo(total) >= BUSY_SAMPLES;
+    Distribution all = total.build();
+    if (busy) {
       Arrays.fill(flat, 0);
     } else {
       releaseFlatArray();
@@ -66,6 +72,7 @@ class Tally {
     sum = 0;
     min = MAX_NANOS;
     max = 0;
+    return all;
   }
 
   final boolean isFlat() {
@@ -144,6 +151,11 @@ class Tally {
         total.addBucket(
             Distribution.bucketIndex(Math.max(lowest, Math.min(highest, middle))), count);
       }
+    }
+    if (packed != null && samples < packed.getTotalCount()) {
+      // A packed histogram loses buckets if the heap runs out while it grows. The count survives.
+      double mean = sum / 1e9 / (double) packed.getTotalCount();
+      total.addBucket(Distribution.bucketIndex(mean), packed.getTotalCount() - samples);
     }
     return samples;
   }

@@ -17,6 +17,9 @@ public final class Timer extends Series {
   private static final AtomicReferenceFieldUpdater<Timer, Stripe[]> STRIPES =
       AtomicReferenceFieldUpdater.newUpdater(Timer.class, Stripe[].class, "stripes");
 
+  /** The stripes of a series that has ended. Writers find them taken, and so pay for no check. */
+  private static final Stripe[] SEALED = {Stripe.sealed()};
+
   /** Apart as well, since most threads never leave it. */
   private final Stripe first = new Stripe();
 
@@ -46,10 +49,25 @@ public final class Timer extends Series {
 
   /** Counts a duration under a nanosecond, or over a day, at that bound. */
   public void record(long nanos, Writer writer) {
-    long clamped = Math.max(1, Math.min(Tally.MAX_NANOS, nanos));
-    if (!(writer.stripe == 0 ? first : stripeAt(writer.stripe)).tryRecord(clamped)) {
-      recordElsewhere(clamped, writer);
+    if (!recordUnlessEnded(nanos, writer)) {
+      ((Timer) successor()).record(nanos, writer);
     }
+  }
+
+  /** For a cache. False, with nothing recorded, when the series has ended. */
+  public boolean recordUnlessEnded(long nanos, Writer writer) {
+    long clamped = clamp(nanos);
+    return (writer.stripe == 0 ? first : stripeAt(writer.stripe)).tryRecord(clamped)
+        || recordElsewhere(clamped, writer);
+  }
+
+  @Override
+  public boolean hasEnded() {
+    return stripes == SEALED;
+  }
+
+  private static long clamp(long nanos) {
+    return Math.max(1, Math.min(Tally.MAX_NANOS, nanos));
   }
 
   private Stripe stripeAt(int position) {
@@ -66,15 +84,18 @@ public final class Timer extends Series {
    * series, so moving at each reading would leave all their busy histograms behind.
    */
   @SuppressWarnings("ThreadPriorityCheck") // lets one of the descheduled writers finish
-  private void recordElsewhere(long nanos, Writer writer) {
+  private boolean recordElsewhere(long nanos, Writer writer) {
     boolean moves = !beingRead;
     while (true) {
       Stripe[] all = stripes;
+      if (all == SEALED) {
+        return false;
+      }
       // Its own again first, in case a reading has only just ended.
       for (int step = 0; step < all.length; step++) {
         if (all[(writer.stripe + step) & (all.length - 1)].tryRecord(nanos)) {
           writer.stripe += moves ? step : 0;
-          return;
+          return true;
         }
       }
       if (all.length < MAX_STRIPES) {
@@ -103,25 +124,45 @@ public final class Timer extends Series {
     }
   }
 
+  /** Samples stay with their stripe until they are in the total, in case the heap runs out. */
   private @Nullable Point drain() {
     Point before = total;
+    Stripe[] all = stripes;
     Distribution.Builder sum = null;
-    for (Stripe stripe : stripes) {
-      if (!stripe.isEmpty()) {
-        sum =
-            sum != null
-                ? sum
-                : Distribution.builder()
-                    .addAll(before == null ? Distribution.EMPTY : before.distribution());
-        stripe.drainTo(sum);
-      } else {
-        stripe.shrink();
+    for (Stripe stripe : all) {
+      Distribution drained = stripe.drain();
+      if (drained != null) {
+        if (sum == null) {
+          sum = Distribution.builder();
+          sum.addAll(before == null ? Distribution.EMPTY : before.distribution());
+        }
+        sum.addAll(drained);
       }
     }
     if (sum != null) {
       total = Point.ofHistogram(attributes(), startEpochNanos, sum.build(), exemplar);
+      for (Stripe stripe : all) {
+        stripe.forgetDrained();
+      }
     }
     return total;
+  }
+
+  /** Takes every stripe's lock for good, or none. */
+  @Override
+  boolean seal() {
+    Stripe[] all = stripes;
+    int locked = 0;
+    while (locked < all.length && all[locked].lockIfEmpty()) {
+      locked++;
+    }
+    if (locked == all.length && STRIPES.compareAndSet(this, all, SEALED)) {
+      return true;
+    }
+    while (locked > 0) {
+      all[--locked].unlockEmpty();
+    }
+    return false;
   }
 
   @Override

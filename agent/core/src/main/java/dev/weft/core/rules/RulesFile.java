@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** One reading of a rules file and all that it includes. {@link RulesLoader} fills it. */
 public final class RulesFile {
@@ -15,6 +16,7 @@ public final class RulesFile {
   final Map<String, String> faultyRules = new LinkedHashMap<>();
   String service;
   long intervalNanos = 10_000_000_000L;
+  long maxIdleNanos = TimeUnit.DAYS.toNanos(1);
   int maxMethods = 5000;
   boolean jmx;
   boolean namesReceivers;
@@ -65,6 +67,10 @@ public final class RulesFile {
 
   public long intervalNanos() {
     return intervalNanos;
+  }
+
+  public long maxIdleNanos() {
+    return maxIdleNanos;
   }
 
   public int maxMethods() {

@@ -106,6 +106,21 @@ class Metrics2ReceiverTest extends ReceiverContract {
   }
 
   @Test
+  void countDoesNotFallWhenAnIdleSeriesEnds() throws Exception {
+    entries = List.of(named("Q,queue={queue}"));
+    Point ann = queued("root", "ann", 5);
+    open(delays(ann, queued("root", "bob", 2)));
+    awaitBean("Q,queue=root");
+    assertThat(snapshot("Q,queue=root")).containsEntry("OpNumOps", 7L);
+
+    List<Point> live = List.of(queued("root", "bob", 3), queued("root", "ann", 1));
+    context.metrics =
+        List.of(new Metric(METRIC, Metric.Kind.HISTOGRAM, "s", "", null, 0, live, List.of(ann)));
+
+    assertThat(snapshot("Q,queue=root")).containsEntry("OpNumOps", 9L);
+  }
+
+  @Test
   void repeatedEntryCountsEachSeriesOnce() throws Exception {
     entries = List.of(named("Ops"), named("Ops"));
     open(histogram(calls("orders", 3)));

@@ -21,6 +21,37 @@ class InstrumentTest {
   }
 
   @Test
+  void overflowKeepsConstantsAndTheAttributesWithFewValues() {
+    Instrument<Counter> instrument = byUserQueueAndState(200);
+    for (int user = 0; user < 300; user++) {
+      instrument.series(new Key().add("u" + user).add("q" + user % 2).add("RUNNING")).add(1);
+    }
+    instrument.series(new Key().add("late").add("q1").add("SCHEDULED")).add(1);
+
+    assertThat(read())
+        .hasSize(203)
+        .containsEntry("{c=1, otel.metric.overflow=true, queue=q0, state=RUNNING}", 50.0)
+        .containsEntry("{c=1, otel.metric.overflow=true, queue=q1, state=SCHEDULED}", 1.0);
+  }
+
+  @Test
+  void overflowIsBoundedTooAndGivesUpTheStateLast() {
+    Instrument<Counter> instrument = byUserQueueAndState(2);
+    for (int i = 0; i < 1000; i++) {
+      instrument.series(new Key().add("u" + i).add("q" + i).add("RUNNING")).add(1);
+    }
+    for (int i = 0; i < 1000; i++) {
+      instrument.series(new Key().add("ann").add("q").add("S" + i)).add(1);
+    }
+
+    assertThat(read())
+        .hasSize(2 + 32 + 64 + 1)
+        .containsEntry("{c=1, otel.metric.overflow=true, state=RUNNING}", 966.0)
+        .containsEntry("{c=1, otel.metric.overflow=true, state=S0}", 1.0);
+    assertThat(read().values().stream().mapToDouble(count -> count).sum()).isEqualTo(2000);
+  }
+
+  @Test
   void rulesThatShareAMetricShareItsSeriesUntilTheLastHasGone() {
     Instrument<Counter> first = instrument(9);
     count(first, "a", "b");
@@ -60,6 +91,15 @@ class InstrumentTest {
   private Instrument<Counter> instrument(int limit) {
     return new Instrument<>(
         registry, Descriptor.counter("n", "1", ""), Attributes.EMPTY, List.of("k"), limit);
+  }
+
+  private Instrument<Counter> byUserQueueAndState(int limit) {
+    return new Instrument<>(
+        registry,
+        Descriptor.counter("n", "1", ""),
+        Attributes.of("c", 1),
+        List.of("user", "queue", "state"),
+        limit);
   }
 
   private static void count(Instrument<Counter> instrument, String... values) {

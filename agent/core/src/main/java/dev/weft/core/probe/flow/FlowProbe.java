@@ -70,6 +70,7 @@ public final class FlowProbe extends Probe {
 
   @Override
   public void setGauges(long now) {
+    post.tendRoutes();
     for (Ticket ticket : backlog.tickets()) {
       ticket.route.backlog.add(1);
       ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);

@@ -112,7 +112,7 @@ final class HandlerTap extends Tap {
     Key key =
         call.writer()
             .key()
-            .addAll(sender != null ? sender : noSender)
+            .addAll(sender)
             .addAll(attributes, call)
             .addAll(handling.destination != null ? handling.destination : noDestination)
             .add(error == null ? null : error.getClass().getName())
@@ -122,9 +122,9 @@ final class HandlerTap extends Tap {
     if (ticket == null) {
       duration = durations.series(key);
       wait = null;
-    } else if (sender == null) {
-      duration = durations.overflow();
-      wait = waits.overflow();
+    } else if (ticket.route.isOverflow) {
+      duration = durations.overflow(key);
+      wait = waits.overflow(key);
     } else {
       duration = ticket.route.durations.in(durations, key);
       wait = ticket.route.waits.in(waits, key);

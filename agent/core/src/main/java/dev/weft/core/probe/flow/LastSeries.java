@@ -12,7 +12,7 @@ final class LastSeries<S extends Series> {
   /** Always for the same instrument. */
   S in(Instrument<S> instrument, Key key) {
     Found<S> found = last;
-    if (found != null && found.key.equals(key)) {
+    if (found != null && found.key.equals(key) && !found.series.hasEnded()) {
       return found.series;
     }
     S series = instrument.series(key);

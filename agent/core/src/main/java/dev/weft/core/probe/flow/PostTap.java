@@ -13,10 +13,11 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Section;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
-import org.jspecify.annotations.Nullable;
 
 /** The sending end of a flow: gives each item a ticket, and counts it by sender. */
 final class PostTap extends Tap {
@@ -31,7 +32,7 @@ final class PostTap extends Tap {
   private final Instrument<Gauge> backlogs;
   private final Instrument<Gauge> oldest;
   private final ConcurrentMap<Key, Route> routes = new ConcurrentHashMap<>();
-  private volatile @Nullable Route overflowRoute;
+  private final ConcurrentMap<Gauge, Route> overflowRoutes = new ConcurrentHashMap<>();
 
   PostTap(FlowProbe probe, Section section) {
     super(probe, "flow", probe.rule().selectors(), probe.rule().paths().condition(section));
@@ -65,9 +66,27 @@ final class PostTap extends Tap {
     return method.isConstructor() ? new ConstructorSite(method) : new MethodSite(method);
   }
 
+  /** A route lasts as long as its gauges, which the rule's limit bounds. */
+  void tendRoutes() {
+    tend(routes.values());
+    tend(overflowRoutes.values());
+  }
+
+  private static void tend(Collection<Route> some) {
+    for (Iterator<Route> all = some.iterator(); all.hasNext(); ) {
+      Route route = all.next();
+      if (route.backlog.hasEnded()) {
+        all.remove();
+      } else {
+        route.keepGaugesIfUsed();
+      }
+    }
+  }
+
   private Ticket issue(Call call, Object posted) {
     probe.countCall();
     Route route = routeOf(call);
+    route.posted();
     Handling handling = Handling.around(call, posted, null);
     Ticket earlier = handling == null ? null : handling.ticket;
     if (handling != null) {
@@ -102,30 +121,28 @@ final class PostTap extends Tap {
     String rule = probe.rule().name();
     Gauge backlog = backlogs.series(key);
     if (!backlogs.isOverflow(backlog)) {
-      Route route = new Route(rule, key.toArray(), backlog, oldest.series(key));
+      Route route = new Route(rule, key.toArray(), false, backlog, oldest.series(key));
       Route raced = routes.putIfAbsent(key.copy(), route);
       return raced != null ? raced : route;
     }
-    Route route = overflowRoute;
+    Route route = overflowRoutes.get(backlog);
     if (route == null) {
-      route = new Route(rule, null, backlog, oldest.overflow());
-      overflowRoute = route;
+      Key kept = Key.of(attributes.names(), backlog.attributes());
+      route = new Route(rule, kept.toArray(), true, backlog, oldest.overflow(kept));
+      overflowRoutes.put(backlog, route);
     }
     return route;
   }
 
   private void countSent(Call call, Ticket ticket) {
     Route route = ticket.route;
-    Counter series =
-        route.values == null
-            ? sent.overflow()
-            : route.sent.in(
-                sent,
-                call.writer()
-                    .key()
-                    .addAll(route.values)
-                    .add(ticket.sender)
-                    .add(ticket.senderEstimated ? true : null));
+    Key key =
+        call.writer()
+            .key()
+            .addAll(route.values)
+            .add(ticket.sender)
+            .add(ticket.senderEstimated ? true : null);
+    Counter series = route.isOverflow ? sent.overflow(key) : route.sent.in(sent, key);
     series.add(1);
   }
 

@@ -26,8 +26,10 @@ final class Route {
   final Gauge backlog;
   final Gauge oldest;
 
-  /** The attribute values, or null for the route that takes all past the rule's limit. */
-  final @Nullable Object @Nullable [] values;
+  final @Nullable Object[] values;
+
+  /** Whether it stands for many routes, past the rule's limit. It lacks some values then. */
+  final boolean isOverflow;
 
   final LastSeries<Counter> sent = new LastSeries<>();
   final LastSeries<Timer> waits = new LastSeries<>();
@@ -36,20 +38,36 @@ final class Route {
   /** When its items may next be reported as stuck. */
   long quietUntil = System.nanoTime();
 
+  private boolean postedSinceReading;
   private int observed;
   private long lastPostedNanos;
   private String lastSender = Senders.UNKNOWN;
 
-  Route(String ruleName, @Nullable Object @Nullable [] values, Gauge backlog, Gauge oldest) {
+  Route(
+      String ruleName, @Nullable Object[] values, boolean isOverflow, Gauge backlog, Gauge oldest) {
     Object type = backlog.attributes().get("event.type");
     this.name = type == null ? ruleName : type.toString();
     this.values = values;
+    this.isOverflow = isOverflow;
     this.backlog = backlog;
     this.oldest = oldest;
   }
 
   Attributes attributes() {
     return backlog.attributes();
+  }
+
+  void posted() {
+    postedSinceReading = true;
+  }
+
+  /** A route that is in use has gauges, even if no reading ever finds an item waiting. */
+  void keepGaugesIfUsed() {
+    if (postedSinceReading) {
+      postedSinceReading = false;
+      backlog.add(0);
+      oldest.raiseTo(0);
+    }
   }
 
   /** Whether this post is one of those whose sender is worth a stack walk. */

@@ -6,19 +6,24 @@ import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Tap;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers the series of a site's successful calls where no path need be read to find it: when no
- * attribute varies, or the one that does is an argument itself. It holds at most the rule's limit.
+ * attribute varies, or the one that does is an argument itself. Series that have ended are replaced
+ * as they are met, and cleared out whenever it has doubled.
  */
 final class Shortcut {
+  private static final int LEAST_TO_CLEAR_OUT = 64;
+
   private final boolean usable;
   private final int argument;
   private final @Nullable ConcurrentHashMap<Object, Timer> byArgument;
   private @Nullable Timer only;
+  private int clearOutAt = LEAST_TO_CLEAR_OUT;
 
   Shortcut(Tap tap, Fields attributes, boolean readsError) {
     List<Value> varying = new ArrayList<>();
@@ -46,11 +51,23 @@ final class Shortcut {
   void learn(Call call, Timer series) {
     if (byArgument != null) {
       Object key = Value.plainScalar(call.argument(argument));
-      if (key != null && !byArgument.containsKey(key)) {
+      if (key != null && byArgument.get(key) != series) {
         byArgument.put(key, series);
+        clearOutEnded(byArgument);
       }
-    } else if (usable && only == null) {
+    } else if (usable && only != series) {
       only = series;
+    }
+  }
+
+  private void clearOutEnded(ConcurrentHashMap<Object, Timer> known) {
+    if (known.size() >= clearOutAt) {
+      for (Iterator<Timer> all = known.values().iterator(); all.hasNext(); ) {
+        if (all.next().hasEnded()) {
+          all.remove();
+        }
+      }
+      clearOutAt = Math.max(LEAST_TO_CLEAR_OUT, 2 * known.size());
     }
   }
 }

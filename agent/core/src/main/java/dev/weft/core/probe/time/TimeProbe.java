@@ -91,6 +91,7 @@ public class TimeProbe extends Probe {
   public void setGauges(long now) {
     if (stuckNanos != 0 && tap.hasSites) {
       Gauge gauge = oldest.series(new Key());
+      gauge.raiseTo(0);
       for (RunningCall call : runningCalls()) {
         gauge.raiseTo((double) call.ageNanos(now) / 1e9);
       }

@@ -94,8 +94,7 @@ public class TimedSite extends Site {
     if (series == null || nanos > slowNanos || probe.hasProxies || needsEveryEnd()) {
       return false;
     }
-    series.record(nanos, writer);
-    return true;
+    return series.recordUnlessEnded(nanos, writer);
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.weft.core.support.Text;
 import dev.weft.core.view.Rollup;
 import dev.weft.core.view.SeriesNames;
 import dev.weft.core.view.Table;
+import dev.weft.core.view.Totals;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +36,7 @@ final class PercentileTable {
     Table table = new Table("rrrrrrl");
     for (Metric metric : byName) {
       if (metric.kind() == Metric.Kind.HISTOGRAM) {
-        addBlock(table, metric, rowsPerMetric);
+        addBlock(table, Totals.sinceStart(metric), rowsPerMetric);
       }
     }
     List<String> lines = new ArrayList<>(table.lines());

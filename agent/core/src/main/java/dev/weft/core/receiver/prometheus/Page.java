@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.api.ReceiverContext;
+import dev.weft.core.view.Totals;
 import io.prometheus.metrics.expositionformats.ExpositionFormatWriter;
 import io.prometheus.metrics.expositionformats.OpenMetricsTextFormatWriter;
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
@@ -67,7 +68,8 @@ final class Page {
   private void write(Metric metric, OutputStream out) throws IOException {
     String family = names.claim(metric);
     Map<Labels, List<Point>> byLabels = new TreeMap<>();
-    for (Point point : metric.points()) {
+    // Prometheus has no start times, so it would miss a series that began again and caught up.
+    for (Point point : Totals.ofLiveSeries(metric)) {
       byLabels
           .computeIfAbsent(names.labels(point.attributes()), unused -> new ArrayList<>(1))
           .add(point);
