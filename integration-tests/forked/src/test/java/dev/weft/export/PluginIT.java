@@ -50,11 +50,24 @@ class PluginIT {
               if (mood.equals("throws")) {
                 throw new NoClassDefFoundError("no use for " + context.settings().get("token"));
               }
+              if (mood.equals("starves")) {
+                Starving.start();
+              }
               if (mood.equals("hangs")) {
                 new java.util.concurrent.Semaphore(0).acquireUninterruptibly();
               }
             }
           };
+        }
+
+        static class Starving {
+          static {
+            if (System.setProperty("starved", "once") == null) {
+              throw new OutOfMemoryError();
+            }
+          }
+
+          static void start() {}
         }
 
         static String visible(String... names) {
@@ -109,6 +122,21 @@ class PluginIT {
           .contains("receiver throws: java.lang.NoClassDefFoundError: no use for ***")
           .contains("receiver hangs: did not finish in time; dropped 100 of 100 spans")
           .doesNotContain("hunter22");
+    }
+  }
+
+  @Test
+  void pluginWhoseClassFailedToInitializeForWantOfMemoryIsLoadedAnew() {
+    try (Fork host = mill(plugin("starves"), "{type: file}").start()) {
+      for (int made = 1; made <= 3; made++) {
+        long expected = made;
+        host.ask("burst 1");
+        host.awaitTelemetry(
+            now -> spans(now, "sent", "starves") + spans(now, "dropped", "starves") == expected);
+      }
+
+      assertThat(spans(host.telemetry(), "sent", "starves")).isEqualTo(1);
+      assertThat(host.stderr()).contains("receiver starves: it was loaded anew");
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.weft.core.support.Heap;
 import dev.weft.core.support.Log;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -13,12 +14,16 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.UserPrincipal;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One request taken out of a {@link Mailbox}, and the open file that its answer goes to. */
 final class Letter {
   /** Older than this, its command was killed, and nobody expects it to be carried out. */
   private static final long STALE_MILLIS = 60_000;
+
+  private static final byte[] OUT_OF_MEMORY =
+      "{\"error\":\"that JVM ran out of memory while it answered; try again\"}\n".getBytes(UTF_8);
 
   private final String request;
   private final OutputStream answer;
@@ -87,19 +92,26 @@ final class Letter {
         && folder.permissions().equals(Mailbox.ownerOnly());
   }
 
-  String request() {
-    return request;
-  }
-
-  void reply(Object tree) {
-    // A pending interrupt would close the channel.
-    Thread.interrupted();
-    try (OutputStream out = answer;
-        JsonGenerator json = Reports.JSON_WRITER.getStreamingFactory().createGenerator(out)) {
-      Reports.JSON_WRITER.write(tree, json);
-      json.writeRaw('\n');
+  /** Always answers, since the command would otherwise wait for minutes. */
+  void reply(Function<String, Object> answerer) {
+    try (OutputStream out = answer) {
+      try {
+        write(answerer.apply(request), out);
+      } catch (OutOfMemoryError | NoClassDefFoundError e) {
+        Heap.note(e);
+        out.write(OUT_OF_MEMORY);
+      }
     } catch (IOException e) {
       Log.say("cannot answer a command in " + Mailbox.PARENT + ": " + e.getMessage());
     }
+  }
+
+  private static void write(Object tree, OutputStream out) throws IOException {
+    // A pending interrupt would close the channel.
+    Thread.interrupted();
+    JsonGenerator json = Reports.JSON_WRITER.getStreamingFactory().createGenerator(out);
+    Reports.JSON_WRITER.write(tree, json);
+    json.writeRaw('\n');
+    json.close();
   }
 }

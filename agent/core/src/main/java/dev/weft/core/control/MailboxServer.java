@@ -62,7 +62,7 @@ final class MailboxServer {
     Runnable answer =
         () -> {
           try {
-            letter.reply(new Requests(controls).answer(letter.request()));
+            letter.reply(request -> new Requests(controls).answer(request));
           } finally {
             threads.release();
           }

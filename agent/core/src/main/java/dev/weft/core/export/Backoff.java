@@ -10,6 +10,7 @@ import java.util.concurrent.ThreadLocalRandom;
 /** When to try again. Waits double up to a ceiling, with jitter so that a cluster spreads out. */
 final class Backoff {
   private static final long FIRST = MILLISECONDS.toNanos(250);
+  private static final long HURRIED = SECONDS.toNanos(1);
   private static final long CEILING = SECONDS.toNanos(5);
   private static final Duration LONGEST_REQUEST = Duration.ofNanos(MINUTES.toNanos(5));
 
@@ -33,6 +34,11 @@ final class Backoff {
   /** Nanoseconds until the next try; not above zero once it is due. */
   long remaining(long now) {
     return step == 0 ? 0 : failedAt + chosen - now;
+  }
+
+  /** The same, when there may be only seconds left. */
+  long remainingInAHurry(long now) {
+    return Math.max(remainingOfRequest(now), Math.min(remaining(now), failedAt + HURRIED - now));
   }
 
   /** The same, counting only what the other side asked for. */

@@ -8,6 +8,16 @@ public interface BuiltInFactory extends ReceiverFactory {
   /** A URL or a folder for {@code status}, with no secrets. The settings have been validated. */
   String target(Map<String, String> settings);
 
+  /** Whether it writes to this machine alone, so that it is worth waiting for at exit. */
+  default boolean isLocal() {
+    return false;
+  }
+
+  /** Such a factory has a public constructor without parameters, to be loaded anew with. */
+  default boolean usesLibraries() {
+    return false;
+  }
+
   /** The longest that a steady trickle of spans or records waits for others to share a batch. */
   default long longestLingerNanos() {
     return Linger.SHORTEST_NANOS;

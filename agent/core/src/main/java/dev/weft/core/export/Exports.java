@@ -161,24 +161,36 @@ public final class Exports implements Sink {
     return ReceiverMetrics.join(reader.read(), receiverMetrics.read());
   }
 
-  /** Reads the metrics on this thread, and queues them for every receiver. */
-  public void pushMetrics() {
-    reader.push();
+  /** Reads the metrics on this thread, and queues them for every receiver. False if it cannot. */
+  public boolean pushMetrics() {
+    return reader.push();
   }
 
-  /** Delivers what it can, closes the receivers and ends the threads, all within the timeout. */
+  /** Sends what waits, and from now on keeps nothing waiting for long. Returns at once. */
+  public void hurry() {
+    reader.hurry();
+    for (Outlet outlet : outlets) {
+      outlet.hurry();
+    }
+  }
+
+  /**
+   * Delivers what it can, closes the receivers and ends the threads. The timeout holds for all but
+   * the local receivers: see {@link Closing}.
+   */
   public void close(long timeoutNanos) {
     long deadline = System.nanoTime() + timeoutNanos;
+    Closing closing;
     synchronized (this) {
       closed = true;
       reader.stop();
-      retire(new ArrayList<>(), Arrays.asList(outlets), deadline);
+      List<Outlet> running = Arrays.asList(outlets);
+      List<Outlet> earlier = new ArrayList<>(retiring);
+      closing = new Closing(running, earlier, retire(new ArrayList<>(), running), deadline);
     }
-    for (Outlet outlet : retiring) {
-      outlet.awaitClose(deadline);
-    }
+    closing.await();
     retiring.clear();
-    reader.awaitStop(deadline);
+    Deadlines.join(reader.thread(), deadline);
   }
 
   void offerMetrics(List<Metric> snapshot) {
@@ -233,22 +245,24 @@ public final class Exports implements Sink {
 
   private void replace(List<Outlet> next, List<Outlet> removed) {
     long deadline = System.nanoTime() + FLUSH_NANOS;
-    retire(next, removed, deadline);
+    List<Metric> last = retire(next, removed);
+    for (Outlet outlet : removed) {
+      outlet.beginClose(last, deadline);
+    }
     if (!removed.isEmpty()) {
       new WeftThread("receiver-closer", () -> awaitRetired(removed, deadline)).start();
     }
   }
 
-  private void retire(List<Outlet> next, List<Outlet> removed, long deadline) {
-    retiring.addAll(removed);
-    List<Metric> last;
+  /** Takes outlets out of service, and returns their last metrics. */
+  private List<Metric> retire(List<Outlet> next, List<Outlet> removed) {
     // No newer reading may reach them before their last, and reading may push an earlier one.
     synchronized (reader) {
-      last = removed.isEmpty() ? Collections.emptyList() : reader.read();
-      outlets = next.toArray(new Outlet[0]);
-    }
-    for (Outlet outlet : removed) {
-      outlet.beginClose(last, deadline);
+      List<Metric> last = removed.isEmpty() ? Collections.emptyList() : reader.read();
+      Outlet[] remaining = next.toArray(new Outlet[0]);
+      retiring.addAll(removed);
+      outlets = remaining;
+      return last;
     }
   }
 

@@ -25,9 +25,12 @@ abstract class ItemLane<T> extends Lane {
   private static final int BATCH_BYTES = 1 << 20;
   private static final int RIPE_ITEMS = 512;
 
+  final Linger linger;
+  final Progress progress = new Progress();
+
   private final MpscAtomicArrayQueue<T> queue;
+
   private final Thread courier;
-  private final Linger linger;
   private final long excessLimit;
   private final AtomicLong excess = new AtomicLong();
 
@@ -154,7 +157,7 @@ abstract class ItemLane<T> extends Lane {
 
   @Override
   final synchronized void settle(long rejected) {
-    count(batch.size(), rejected);
+    count(batch.size(), Math.min(rejected, batch.size() - progress.deliveredOf(batch)));
     batch = Collections.emptyList();
   }
 

@@ -16,10 +16,12 @@ abstract class Lane {
   final LongAdder sent = new LongAdder();
   final LongAdder dropped = new LongAdder();
 
+  private final String name;
   private volatile boolean wanted = true;
 
   Lane(Signal signal) {
     this.signal = signal;
+    name = signal.name().toLowerCase(Locale.ROOT);
   }
 
   /** Picks the next batch, unless the last one is still to be settled, and returns its size. */
@@ -59,6 +61,6 @@ abstract class Lane {
   }
 
   final String name() {
-    return signal.name().toLowerCase(Locale.ROOT);
+    return name;
   }
 }

@@ -9,12 +9,14 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  */
 final class Linger {
   static final long SHORTEST_NANOS = SECONDS.toNanos(1);
+  static final long HURRIED_NANOS = MILLISECONDS.toNanos(100);
 
   private static final long STEP_NANOS = MILLISECONDS.toNanos(250);
 
   private final long longestNanos;
   private long nanos = SHORTEST_NANOS;
   private long lastBatchAt;
+  private volatile boolean hurried;
 
   Linger(long longestNanos, long now) {
     this.longestNanos = longestNanos;
@@ -23,7 +25,11 @@ final class Linger {
 
   /** Not above zero once it is over. */
   long remaining(long now) {
-    return lastBatchAt + nanos - now;
+    return lastBatchAt + (hurried ? HURRIED_NANOS : nanos) - now;
+  }
+
+  void hurry() {
+    hurried = true;
   }
 
   void batchLeft(long now, boolean full) {

@@ -5,50 +5,81 @@ import dev.weft.api.Point;
 import dev.weft.api.Receiver;
 import dev.weft.api.Signal;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The readings that wait for a receiver: the newest, and before it at most one that holds the last
- * totals of series that have ended. Totals are cumulative, so a superseded reading is no loss.
+ * The readings that wait for a receiver: the newest, and before it those that hold the last totals
+ * of series that have ended. Totals are cumulative, so a superseded reading is no loss.
  */
 final class MetricLane extends Lane {
   private static final int MOST_ENDED_SERIES = 20_000;
 
   private final ReceiverMetrics receiverMetrics;
+  private final boolean showsMetricsWithoutPoints;
 
-  private @Nullable Reading ended;
+  /** Oldest first. There are several only when a series ended, began again and ended again. */
+  private final Deque<Reading> ended = new ArrayDeque<>();
+
   private @Nullable Reading newest;
   private @Nullable Reading prepared;
   private volatile List<Metric> batch = Collections.emptyList();
 
-  MetricLane(ReceiverMetrics receiverMetrics) {
+  MetricLane(ReceiverMetrics receiverMetrics, boolean showsMetricsWithoutPoints) {
     super(Signal.METRICS);
     this.receiverMetrics = receiverMetrics;
+    this.showsMetricsWithoutPoints = showsMetricsWithoutPoints;
+  }
+
+  /** A plug-in can rely on every metric to have a point, even if all its series have ended. */
+  List<Metric> shown(List<Metric> snapshot) {
+    return showsMetricsWithoutPoints ? snapshot : Snapshots.withPoints(snapshot);
   }
 
   synchronized void offer(List<Metric> snapshot) {
     if (!isWanted()) {
       return;
     }
+    Reading next = new Reading(shown(snapshot));
     if (newest != null && !Snapshots.supersedes(snapshot, newest.metrics)) {
-      ended = ended == null ? newest : join(newest, ended);
+      keep(newest);
     }
-    newest = new Reading(snapshot);
+    newest = next;
   }
 
-  private Reading join(Reading newer, Reading older) {
+  /** Joins it to the one before, unless that would lose a total and there is room to spare. */
+  private void keep(Reading reading) {
+    Reading before = ended.peekLast();
     List<Point> lost = new ArrayList<>();
-    List<Metric> both = Snapshots.union(newer.metrics, older.metrics, MOST_ENDED_SERIES, lost);
-    dropped.add(lost.size());
-    return new Reading(both);
+    Reading joined =
+        before == null
+            ? reading
+            : new Reading(
+                Snapshots.union(reading.metrics, before.metrics, MOST_ENDED_SERIES, lost));
+    if (before == null || (!lost.isEmpty() && endedPoints() < MOST_ENDED_SERIES)) {
+      ended.addLast(reading);
+    } else {
+      ended.removeLast();
+      ended.addLast(joined);
+      dropped.add(lost.size());
+    }
+  }
+
+  private long endedPoints() {
+    long points = 0;
+    for (Reading reading : ended) {
+      points += Snapshots.points(reading.metrics);
+    }
+    return points;
   }
 
   @Override
   synchronized long ripensIn(long now) {
-    return ended != null || newest != null ? 0 : Long.MAX_VALUE;
+    return !ended.isEmpty() || newest != null ? 0 : Long.MAX_VALUE;
   }
 
   @Override
@@ -57,7 +88,7 @@ final class MetricLane extends Lane {
     // lock, because it looks at every lane.
     List<Metric> own = receiverMetrics.read();
     synchronized (this) {
-      prepared = ended != null ? ended : newest;
+      prepared = ended.isEmpty() ? newest : ended.peekFirst();
       if (prepared == null) {
         return 0;
       }
@@ -74,7 +105,9 @@ final class MetricLane extends Lane {
   @Override
   synchronized void settle(long rejected) {
     count(Snapshots.points(batch), rejected);
-    ended = ended == prepared ? null : ended;
+    if (prepared != null && ended.peekFirst() == prepared) {
+      ended.removeFirst();
+    }
     newest = newest == prepared ? null : newest;
     prepared = null;
     batch = Collections.emptyList();
@@ -82,14 +115,13 @@ final class MetricLane extends Lane {
 
   @Override
   synchronized long queued() {
-    return (ended == null ? 0L : Snapshots.points(ended.metrics))
-        + (newest == null ? 0L : Snapshots.points(newest.metrics));
+    return endedPoints() + (newest == null ? 0L : Snapshots.points(newest.metrics));
   }
 
   @Override
   synchronized void abandon() {
     dropped.add(queued());
-    ended = null;
+    ended.clear();
     newest = null;
     prepared = null;
     batch = Collections.emptyList();

@@ -1,65 +1,68 @@
 package dev.weft.core.export;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.weft.api.Metric;
-import dev.weft.core.support.WeftThread;
+import dev.weft.core.support.Heap;
+import dev.weft.core.support.Ticker;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
  * Reads the metrics, one reading at a time, and pushes them at each interval. Any reading may be
  * the last to hold a series, so one that was only scraped is pushed after all if it turns out so.
  */
-final class MetricReader implements Runnable {
+final class MetricReader extends Ticker {
+  private static final long HURRIED_INTERVAL_NANOS = SECONDS.toNanos(1);
+
   private final Supplier<List<Metric>> source;
   private final Exports exports;
-  private final Thread thread;
 
   private volatile long intervalNanos;
-  private volatile boolean stopped;
+  private volatile long pushedAt = System.nanoTime();
   private List<Metric> last = Collections.emptyList();
   private boolean lastWasPushed = true;
   private boolean failing;
 
   MetricReader(Supplier<List<Metric>> source, Exports exports) {
+    super("metrics");
     this.source = source;
     this.exports = exports;
-    thread = new WeftThread("metrics", this);
   }
 
   void pushEvery(long intervalNanos) {
     this.intervalNanos = intervalNanos;
-    if (thread.getState() == Thread.State.NEW) {
-      thread.start();
-    }
-    LockSupport.unpark(thread);
+    start();
+    wake();
+  }
+
+  /** Not quite at once, so that a JVM which is about to close sends its metrics only once. */
+  void hurry() {
+    long interval = Math.min(intervalNanos, HURRIED_INTERVAL_NANOS);
+    pushedAt = System.nanoTime() - interval + Linger.HURRIED_NANOS;
+    intervalNanos = interval;
+    wake();
   }
 
   @Override
-  public void run() {
-    long pushedAt = System.nanoTime();
-    while (!stopped) {
-      long wait = intervalNanos - (System.nanoTime() - pushedAt);
-      if (wait > 0) {
-        // A host that interrupts every thread must not turn this into a spin.
-        Thread.interrupted();
-        LockSupport.parkNanos(this, wait);
-      } else {
-        pushedAt = System.nanoTime();
-        push();
-      }
+  protected long restNanos() {
+    return intervalNanos - (System.nanoTime() - pushedAt);
+  }
+
+  @Override
+  protected void tick() {
+    if (restNanos() <= 0) {
+      pushedAt = System.nanoTime();
+      push();
     }
   }
 
-  synchronized void push() {
-    try {
-      exports.offerMetrics(read());
-      lastWasPushed = true;
-    } catch (OutOfMemoryError e) {
-      // The host may well recover, and the next reading has the same totals.
-      complain(e);
-    }
+  /** False when the source failed, so that what was pushed is an earlier reading. */
+  synchronized boolean push() {
+    exports.offerMetrics(read());
+    lastWasPushed = true;
+    return !failing;
   }
 
   /** When the source fails, the last reading stands, so that receivers are still fed and closed. */
@@ -81,18 +84,11 @@ final class MetricReader implements Runnable {
   }
 
   private void complain(Throwable cause) {
-    if (!failing) {
-      failing = true;
+    Heap.note(cause);
+    boolean isNews = !failing && !(cause instanceof OutOfMemoryError);
+    failing = true;
+    if (isNews) {
       exports.log.accept("the metrics could not be read: " + cause);
     }
-  }
-
-  void stop() {
-    stopped = true;
-    LockSupport.unpark(thread);
-  }
-
-  void awaitStop(long deadline) {
-    Deadlines.join(thread, deadline);
   }
 }

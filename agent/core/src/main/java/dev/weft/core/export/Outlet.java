@@ -11,7 +11,6 @@ import dev.weft.api.Signal;
 import dev.weft.api.Span;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
-import dev.weft.core.support.WeftThread;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,7 +20,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** One receiver as the rest of Weft sees it: its lanes, its health and its thread. */
@@ -36,13 +34,15 @@ final class Outlet implements ReceiverContext {
   final ItemLane<LogRecord> logs;
   final MetricLane metrics;
   final Health health;
+  final Ledger ledger;
+  final Courier courier;
 
   private final Exports exports;
   private final Attributes resource;
   private final Map<String, String> settings;
   private final @Nullable Path jar;
   private final ReceiverFactory factory;
-  private final Courier courier;
+  private final ReceiverHandle handle;
   private final Thread thread;
   private final AtomicBoolean summarized = new AtomicBoolean();
 
@@ -60,15 +60,17 @@ final class Outlet implements ReceiverContext {
     this.addedByHand = addedByHand;
     resource = exports.resource();
     settings = common.rest;
-    courier = new Courier(this, factory);
-    thread = new WeftThread("receiver-" + id, courier);
+    handle = new ReceiverHandle(this, factory);
+    courier = new Courier(this, handle, factory instanceof BuiltInFactory);
+    thread = courier.thread();
     long linger =
         factory instanceof BuiltInFactory
             ? ((BuiltInFactory) factory).longestLingerNanos()
             : Linger.SHORTEST_NANOS;
     spans = ItemLane.ofSpans(common.bufferBytes, linger, thread);
     logs = ItemLane.ofLogs(common.bufferBytes / 4, linger, thread);
-    metrics = new MetricLane(exports.receiverMetrics);
+    metrics = new MetricLane(exports.receiverMetrics, factory instanceof BuiltInFactory);
+    ledger = new Ledger(spans.progress, logs.progress);
     jar = common.jar;
     // A built-in receiver knows its own secrets, and some of its keys only look like them.
     health =
@@ -81,15 +83,25 @@ final class Outlet implements ReceiverContext {
   void start(List<Outlet> replaced) {
     for (Outlet old : replaced) {
       if (old.config.type().equals(config.type())) {
-        courier.follow(old.thread);
+        handle.follow(old.thread);
       }
     }
-    thread.start();
+    courier.start();
+  }
+
+  boolean isLocal() {
+    return factory instanceof BuiltInFactory && ((BuiltInFactory) factory).isLocal();
+  }
+
+  void hurry() {
+    spans.linger.hurry();
+    logs.linger.hurry();
+    courier.hurry();
   }
 
   /** Whether the receiver turned out, within this time, to be one that can never be opened. */
   boolean failsToOpen(long timeoutNanos) {
-    return courier.failsToOpen(timeoutNanos);
+    return handle.failsToOpen(timeoutNanos);
   }
 
   void wantOnly(Set<Signal> signals) {
@@ -112,7 +124,7 @@ final class Outlet implements ReceiverContext {
 
   void offerMetrics(List<Metric> snapshot) {
     metrics.offer(snapshot);
-    LockSupport.unpark(thread);
+    courier.wake();
     // Here and not on the receiver's thread, whose hanging is the usual cause.
     for (ItemLane<?> lane : Arrays.asList(spans, logs)) {
       if (lane.takeOverflow() && lane.isWanted()) {
@@ -149,7 +161,6 @@ final class Outlet implements ReceiverContext {
   /** Asks the thread to deliver what it can by the deadline, and then to close the receiver. */
   void beginClose(List<Metric> lastMetrics, long deadline) {
     courier.finishBy(lastMetrics, deadline);
-    LockSupport.unpark(thread);
   }
 
   /** Waits no longer than the deadline. What is undelivered by then counts as dropped. */
@@ -186,7 +197,7 @@ final class Outlet implements ReceiverContext {
 
   @Override
   public List<Metric> currentMetrics() {
-    return exports.currentMetrics();
+    return metrics.shown(exports.currentMetrics());
   }
 
   @Override

@@ -68,6 +68,7 @@ final class PluginFactory implements ReceiverFactory, Closeable {
   public void close() throws IOException {
     if (loader != null) {
       loader.close();
+      loader = null;
     }
   }
 }

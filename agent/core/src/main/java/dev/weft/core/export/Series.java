@@ -3,7 +3,6 @@ package dev.weft.core.export;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,17 +27,6 @@ public final class Series {
       }
     }
     return all;
-  }
-
-  static Metric withPoints(Metric metric, List<Point> points) {
-    return new Metric(
-        metric.name(),
-        metric.kind(),
-        metric.unit(),
-        metric.description(),
-        metric.hierarchy(),
-        metric.epochNanos(),
-        Collections.unmodifiableList(points));
   }
 
   /** The same series with another point, such as the change since an earlier reading. */

@@ -23,6 +23,16 @@ final class Snapshots {
     return points;
   }
 
+  static List<Metric> withPoints(List<Metric> snapshot) {
+    List<Metric> kept = new ArrayList<>();
+    for (Metric metric : snapshot) {
+      if (!metric.points().isEmpty()) {
+        kept.add(metric);
+      }
+    }
+    return kept;
+  }
+
   /** Whether every series of the older reading goes on in the newer one. */
   static boolean supersedes(List<Metric> newer, List<Metric> older) {
     Map<String, Metric> current = byIdentity(newer);
@@ -30,7 +40,7 @@ final class Snapshots {
       Map<Attributes, Point> series = series(current, metric);
       for (Point point : metric.points()) {
         Point successor = series.get(point.attributes());
-        if (successor == null || successor.startEpochNanos() != point.startEpochNanos()) {
+        if (successor == null || beganAgain(metric, point, successor)) {
           return false;
         }
       }
@@ -54,15 +64,21 @@ final class Snapshots {
         if (successor == null && left > 0) {
           left--;
           points.add(point);
-        } else if (successor == null || successor.startEpochNanos() != point.startEpochNanos()) {
+        } else if (successor == null || beganAgain(metric, point, successor)) {
           lost.add(point);
         }
       }
       if (!points.isEmpty()) {
-        joined.put(identity(metric), Series.withPoints(latest == null ? metric : latest, points));
+        joined.put(identity(metric), (latest == null ? metric : latest).withPoints(points));
       }
     }
     return new ArrayList<>(joined.values());
+  }
+
+  /** A gauge has no totals to lose. */
+  private static boolean beganAgain(Metric metric, Point point, Point successor) {
+    return metric.kind() != Metric.Kind.GAUGE
+        && successor.startEpochNanos() != point.startEpochNanos();
   }
 
   private static Map<String, Metric> byIdentity(List<Metric> snapshot) {

@@ -7,7 +7,7 @@ import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Signal;
 import dev.weft.core.rules.BeanNames;
-import dev.weft.core.support.WeftThread;
+import dev.weft.core.support.Ticker;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.util.Collections;
@@ -15,7 +15,6 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +36,7 @@ final class Metrics2Receiver implements Receiver {
   private final Supplier<List<BeanNames>> entries;
   private final Function<String, @Nullable Class<?>> loadedHostClass;
   private final int maxBeans;
-  private final Thread watcher = new WeftThread("metrics2", this::watch);
+  private final Ticker watcher = new Watcher();
 
   private volatile boolean closed;
   private @Nullable Registrations registrations;
@@ -80,22 +79,13 @@ final class Metrics2Receiver implements Receiver {
   @Override
   public synchronized void close() throws IOException {
     closed = true;
-    LockSupport.unpark(watcher);
+    watcher.stop();
     try {
       if (registrations != null) {
         registrations.update(Collections.emptySet());
       }
     } catch (ReflectiveOperationException e) {
       throw new IOException("cannot leave Hadoop's metrics system: " + cause(e), e);
-    }
-  }
-
-  private void watch() {
-    for (long checks = 0; !closed; checks++) {
-      check(checks);
-      // A host that interrupts every thread must not turn this into a spin.
-      Thread.interrupted();
-      LockSupport.parkNanos(CHECK_NANOS);
     }
   }
 
@@ -110,7 +100,7 @@ final class Metrics2Receiver implements Receiver {
       if (registrations != null) {
         registrations.update(wantedBeans());
       }
-    } catch (ReflectiveOperationException | RuntimeException | LinkageError | OutOfMemoryError e) {
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
       context.warn("cannot use Hadoop's metrics system: " + cause(e));
     }
   }
@@ -145,5 +135,23 @@ final class Metrics2Receiver implements Receiver {
   private static Throwable cause(Throwable e) {
     Throwable cause = e.getCause();
     return e instanceof InvocationTargetException && cause != null ? cause : e;
+  }
+
+  private final class Watcher extends Ticker {
+    private long checks;
+
+    Watcher() {
+      super("metrics2");
+    }
+
+    @Override
+    protected long restNanos() {
+      return checks == 0 ? 0 : CHECK_NANOS;
+    }
+
+    @Override
+    protected void tick() {
+      check(checks++);
+    }
   }
 }

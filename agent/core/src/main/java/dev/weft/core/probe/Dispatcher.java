@@ -24,8 +24,8 @@ public final class Dispatcher extends Hook {
   protected @Nullable Object onEnter(
       int id, @Nullable Object self, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
     Site site = Sites.get(id);
-    HostThread thread = HostThread.current();
-    if (site == null || thread.inWeft) {
+    HostThread thread = site == null ? null : threadOf(site);
+    if (site == null || thread == null || thread.inWeft) {
       return null;
     }
     thread.inWeft = true;
@@ -105,9 +105,9 @@ public final class Dispatcher extends Hook {
       @Nullable Throwable error) {
     long endNanos = System.nanoTime();
     Site site = Sites.get(id);
-    HostThread thread = HostThread.current();
+    HostThread thread = site == null ? null : threadOf(site);
     // A start of zero is a clock read that overflowed the stack.
-    if (site == null || thread.inWeft || startNanos == 0) {
+    if (site == null || thread == null || thread.inWeft || startNanos == 0) {
       return;
     }
     thread.inWeft = true;
@@ -133,6 +133,16 @@ public final class Dispatcher extends Hook {
       site.probe.health().broke(e);
     } finally {
       thread.inWeft = false;
+    }
+  }
+
+  /** Null, with the call counted as lost, when there is no memory for a thread's first call. */
+  private static @Nullable HostThread threadOf(Site site) {
+    try {
+      return HostThread.current();
+    } catch (OutOfMemoryError e) {
+      site.probe.health().broke(e);
+      return null;
     }
   }
 }

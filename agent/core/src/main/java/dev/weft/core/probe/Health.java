@@ -13,8 +13,12 @@ public final class Health {
   /** A longer reading is a descheduled thread or a first use, and would count a hundredfold. */
   private static final long LONGEST_METERED_NANOS = 50_000;
 
+  private static final String OUT_OF_MEMORY = OutOfMemoryError.class.getName();
+
   private final AtomicLong meteredNanos = new AtomicLong();
   private final ConcurrentMap<String, LongAdder> drops = new ConcurrentHashMap<>();
+  private final AtomicLong callsLost = new AtomicLong();
+  private final AtomicLong roundsLost = new AtomicLong();
   private volatile @Nullable String lastError;
 
   /** The reason is one of a few fixed texts. */
@@ -28,13 +32,26 @@ public final class Health {
     count.increment();
   }
 
+  /** Allocates nothing, since the usual error is that the heap is full. */
   public void broke(Throwable error) {
-    lastError = error.getClass().getName();
-    dropped("calls not measured: an error inside Weft");
+    callsLost.incrementAndGet();
+    lastError = nameOf(error);
+  }
+
+  /** The rule failed on a thread of Weft's, while it looked at what is running or waiting. */
+  public void failedInBackground(Throwable error) {
+    roundsLost.incrementAndGet();
+    lastError = nameOf(error);
   }
 
   public Map<String, Long> drops() {
     Map<String, Long> counts = new TreeMap<>();
+    if (callsLost.get() > 0) {
+      counts.put("calls not measured: an error inside Weft", callsLost.get());
+    }
+    if (roundsLost.get() > 0) {
+      counts.put("periodic checks cut short: an error inside Weft", roundsLost.get());
+    }
     for (Map.Entry<String, LongAdder> drop : drops.entrySet()) {
       counts.put(drop.getKey(), drop.getValue().sum());
     }
@@ -52,5 +69,9 @@ public final class Health {
 
   void metered(long nanos) {
     meteredNanos.addAndGet(Math.min(LONGEST_METERED_NANOS, nanos));
+  }
+
+  private static String nameOf(Throwable error) {
+    return error instanceof OutOfMemoryError ? OUT_OF_MEMORY : error.getClass().getName();
   }
 }

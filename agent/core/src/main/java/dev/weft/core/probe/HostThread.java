@@ -1,5 +1,7 @@
 package dev.weft.core.probe;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.support.WeftThread;
 import java.util.Arrays;
@@ -60,6 +62,9 @@ final class HostThread {
   /** Also unwinds any inner call whose exit was lost, as to a stack overflow. */
   void pop(Call call) {
     if (call.position != NONE) {
+      for (int inner = depth - 1; inner > call.position; inner--) {
+        requireNonNull(calls[inner]).clear();
+      }
       depth = call.position;
       context = call.outerContext;
     }

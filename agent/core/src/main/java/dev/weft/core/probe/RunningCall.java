@@ -42,7 +42,6 @@ public final class RunningCall {
 
   /** Reports it with its thread's stack, unless it ended before the stack was taken. */
   public void reportStuck(long now, Attributes more) {
-    call.reportedSince = since;
     StackTraceElement[] frames = thread.getStackTrace();
     if (!isStillRunning()) {
       return;
@@ -65,6 +64,8 @@ public final class RunningCall {
             + " on thread "
             + thread.getName();
     site.probe.reporter().stuck(sentence, ageNanos(now), attributes, span);
+    // Last, so that a report for which there was no memory is made at a later tick.
+    call.reportedSince = since;
   }
 
   boolean isStillRunning() {

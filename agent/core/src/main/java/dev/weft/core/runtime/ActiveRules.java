@@ -94,11 +94,20 @@ final class ActiveRules implements Supplier<List<Metric>> {
           public void run() {
             long now = System.nanoTime();
             for (Probe probe : probes) {
-              probe.setGauges(now);
+              setGauges(probe, now);
               states.publish(probe);
             }
           }
         });
+  }
+
+  /** A full heap fails the whole reading, which is better than gauges that are too low. */
+  private static void setGauges(Probe probe, long now) {
+    try {
+      probe.setGauges(now);
+    } catch (RuntimeException | LinkageError | StackOverflowError e) {
+      probe.health().failedInBackground(e);
+    }
   }
 
   /** The {@code metrics2} names of the rules that are woven, and so belong to this daemon. */

@@ -44,7 +44,13 @@ abstract class RulesWatcher extends Ticker {
     lastRead = read;
     changing = !same(read, watched);
     if (settled && changing) {
-      changed();
+      try {
+        changed();
+      } catch (OutOfMemoryError e) {
+        // The edit is still to be applied.
+        inForce = watched;
+        throw e;
+      }
     }
   }
 

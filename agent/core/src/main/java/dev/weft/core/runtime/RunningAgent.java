@@ -15,12 +15,9 @@ import dev.weft.core.export.ReceiverStatus;
 import dev.weft.core.export.ReceiverTypes;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
-import dev.weft.core.probe.Watch;
 import dev.weft.core.rules.BeanNames;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Log;
 import dev.weft.core.support.Ticker;
-import dev.weft.core.support.WeftThread;
 import dev.weft.core.weave.Weaver;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
@@ -52,8 +49,8 @@ final class RunningAgent implements Controls {
   private final Exports exports;
   private final ControlServer control = new ControlServer(this);
   private final RulesWatcher watcher = new Watcher();
-  private final Ticker housekeeper = new Housekeeper();
-  private final Thread exitHook = new WeftThread("exit", new ExitFlush());
+  private final Ticker housekeeper;
+  private final ExitHooks exitHooks = new ExitFlush();
 
   private volatile Plan lastRead;
   private List<ReceiverConfig> receivers = Collections.emptyList();
@@ -63,6 +60,7 @@ final class RunningAgent implements Controls {
     this.source = source;
     weaver = new Weaver(instrumentation);
     active = new ActiveRules(weaver);
+    housekeeper = new Housekeeper(active);
     Metrics2View view = new Metrics2View();
     receiverTypes = Catalog.receiverTypes(view, view);
     exports = new Exports(receiverTypes, active);
@@ -73,7 +71,7 @@ final class RunningAgent implements Controls {
   synchronized void start() {
     report(lastRead, lastRead.file().isReadable() ? null : "the host runs without rules");
     apply(lastRead);
-    Runtime.getRuntime().addShutdownHook(exitHook);
+    exitHooks.install();
     if (watcher.watch(lastRead.file().sources())) {
       watcher.start();
     }
@@ -91,11 +89,11 @@ final class RunningAgent implements Controls {
     }
     Plan plan = new Plan(source, resource.defaultService(), services, receiverTypes);
     lastRead = plan;
-    watcher.watch(plan.file().sources());
     // With no rules in force there is nothing to protect, so what can run does, as at start.
     boolean usable =
         plan.file().isWhole() || (plan.file().isReadable() && active.probes().isEmpty());
     report(plan, usable ? null : "the rules in force stay as they were");
+    watcher.watch(plan.file().sources());
     if (usable) {
       apply(plan);
       Log.say("reloaded " + source + ": " + active.probes().size() + " rules in force");
@@ -114,9 +112,10 @@ final class RunningAgent implements Controls {
   /** Loading, reloading and attaching all end here. */
   private void apply(Plan plan) {
     receivers = wantedReceivers(plan);
+    active.registry.endSeriesIdleFor(plan.file().maxIdleNanos());
     exports.configure(resource.of(plan.file().service()), receivers, plan.file().intervalNanos());
-    if (active.changeTo(plan.probes(), plan.faultyRules().keySet(), plan.file().maxMethods())) {
-      exports.pushMetrics();
+    if (active.changeTo(plan.probes(), plan.faultyRules().keySet(), plan.file().maxMethods())
+        && exports.pushMetrics()) {
       active.registry.sweep();
     }
     control.enableJmx(plan.file().jmx());
@@ -156,13 +155,9 @@ final class RunningAgent implements Controls {
       control.close();
       detached = true;
     }
-    try {
-      Runtime.getRuntime().removeShutdownHook(exitHook);
-      watcher.awaitEnd();
-      housekeeper.awaitEnd();
-    } catch (IllegalStateException exiting) {
-      // The JVM is ending, and the threads with it.
-    }
+    exitHooks.remove();
+    watcher.awaitEnd();
+    housekeeper.awaitEnd();
   }
 
   @Override
@@ -230,26 +225,16 @@ final class RunningAgent implements Controls {
     }
   }
 
-  private final class Housekeeper extends Ticker {
-    Housekeeper() {
-      super("housekeeping");
-    }
-
+  /** Flushes early as well, because a daemon that is slow to stop is killed in its hooks. */
+  private final class ExitFlush extends ExitHooks {
     @Override
-    protected void tick() {
-      Clock.resynchronize();
-      Watch.forgetEndedThreads();
-      for (Probe probe : active.probes()) {
-        probe.tick(System.nanoTime());
-      }
-    }
-  }
-
-  /** Runs beside the host's own hooks, not after them: a slow daemon is killed before those end. */
-  private final class ExitFlush implements Runnable {
-    @Override
-    public void run() {
+    void asHostHooksBegin() {
       watcher.stop();
+      exports.hurry();
+    }
+
+    @Override
+    void afterHostHooks() {
       housekeeper.stop();
       exports.close(EXIT_FLUSH_NANOS);
     }

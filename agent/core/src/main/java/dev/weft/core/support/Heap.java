@@ -22,6 +22,7 @@ public final class Heap {
   /** The JVM clears every soft reference before it throws an {@link OutOfMemoryError}. */
   private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
 
+  private static volatile int shortages;
   private static volatile int damage;
   private static long nextTrialAt = System.nanoTime();
   private static boolean ranOutSinceDamage;
@@ -34,6 +35,11 @@ public final class Heap {
   /** False from when the heap runs out until a megabyte is free. Costs one read in good times. */
   public static boolean hasRoom() {
     return canary.get() != null || hasRecovered();
+  }
+
+  /** How often the heap has run out, or come close, and recovered. */
+  public static int shortages() {
+    return shortages;
   }
 
   /** Takes note of something that one of Weft's threads has caught. */
@@ -59,13 +65,15 @@ public final class Heap {
     return damage;
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // every writer holds the lock
   private static synchronized void noteBrokenClass() {
-    if (hasRoom() && ranOutSinceDamage) {
+    if (!hasRoom() || ranOutSinceDamage) {
       ranOutSinceDamage = false;
       damage++;
     }
   }
 
+  @SuppressWarnings("NonAtomicVolatileUpdate") // every writer holds the lock
   private static synchronized boolean hasRecovered() {
     if (canary.get() != null) {
       return true;
@@ -78,6 +86,7 @@ public final class Heap {
       trial = new byte[TRIAL_PIECES][TRIAL_PIECE_BYTES];
       trial = null;
       canary = new SoftReference<>(new Object());
+      shortages++;
       return true;
     } catch (OutOfMemoryError e) {
       nextTrialAt = System.nanoTime() + NANOS_BETWEEN_TRIALS;

@@ -33,10 +33,16 @@ public abstract class Ticker implements Runnable {
   protected void afterLastTick() {}
 
   /** Does nothing once it has been started. */
-  public final synchronized void start() {
+  public final void start() {
     if (thread.getState() == Thread.State.NEW) {
+      // Initializes the class while that is still possible.
+      heldUp = !Heap.hasRoom();
       thread.start();
     }
+  }
+
+  public final Thread thread() {
+    return thread;
   }
 
   /** Cuts the current rest short. */

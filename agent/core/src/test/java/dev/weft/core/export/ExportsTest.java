@@ -214,6 +214,23 @@ class ExportsTest {
   }
 
   @Test
+  void everyLifeOfASeriesOutlivesAnOutage() {
+    a.opening = new CountDownLatch(1);
+    configure(config("a"));
+    for (int life = 1; life <= 4; life++) {
+      Point totals = calls("orders", life);
+      metrics =
+          histogram(Point.ofHistogram(totals.attributes(), life, totals.distribution(), null));
+      exports.pushMetrics();
+    }
+    a.opening.countDown();
+    close();
+
+    assertThat(a.values(Samples.METRIC, "table", "orders")).startsWith(1.0, 2.0, 3.0, 4.0);
+    assertThat(messages).isEmpty();
+  }
+
+  @Test
   void scrapeThatWasLastToSeeASeriesIsPushedToo() {
     configure(config("a"));
     metrics = histogram(calls("ended", 4));

@@ -3,6 +3,7 @@ package dev.weft.core.runtime;
 import static dev.weft.testing.Fork.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.api.Metric;
 import dev.weft.core.export.Exports;
 import dev.weft.core.export.ReceiverTypes;
 import dev.weft.core.probe.Probe;
@@ -13,6 +14,7 @@ import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -44,6 +46,52 @@ class ActiveRulesTest {
     assertThat(active.get()).isEmpty();
   }
 
+  @Test
+  void probeThatThrowsHoldsUpNoOtherAndSaysSo(@TempDir Path folder) throws Exception {
+    Path rules =
+        Files.writeString(folder.resolve("rules.yaml"), "rules: [time: 'A#a', time: 'B#b']");
+    List<String> ran = new ArrayList<>();
+    List<Probe> probes =
+        Plan.inspect(rules.toString(), "test").probes().stream()
+            .map(timed -> throwing(timed, ran))
+            .toList();
+    active.changeTo(probes, List.of(), 1);
+
+    new Housekeeper(active).tickProbes();
+    List<Metric> reading = active.get();
+
+    assertThat(ran).containsExactly("tick", "tick", "gauges", "gauges");
+    assertThat(reading).map(Metric::name).contains("weft.rule.dropped");
+    assertThat(active.states().status(probes.get(0)).problems())
+        .contains("2 periodic checks cut short: an error inside Weft");
+  }
+
+  private Probe throwing(Probe timed, List<String> ran) {
+    return new Probe(timed.rule(), services()) {
+      @Override
+      public List<Tap> taps() {
+        return timed.taps();
+      }
+
+      @Override
+      public void tick(long now) {
+        ran.add("tick");
+        throw new OutOfMemoryError();
+      }
+
+      @Override
+      public void setGauges(long now) {
+        ran.add("gauges");
+        throw new IllegalStateException();
+      }
+    };
+  }
+
+  private Services services() {
+    Exports nowhere = new Exports(new ReceiverTypes(List.of()), List::of);
+    return new Services(active.registry, nowhere, name -> null);
+  }
+
   private static Instrumentation emptyJvm() {
     return (Instrumentation)
         Proxy.newProxyInstance(
@@ -55,8 +103,7 @@ class ActiveRulesTest {
 
   private Probe slowToRead(Path rules) {
     Probe timed = Plan.inspect(rules.toString(), "test").probes().get(0);
-    Exports nowhere = new Exports(new ReceiverTypes(List.of()), List::of);
-    return new Probe(timed.rule(), new Services(active.registry, nowhere, name -> null)) {
+    return new Probe(timed.rule(), services()) {
       @Override
       public List<Tap> taps() {
         return timed.taps();

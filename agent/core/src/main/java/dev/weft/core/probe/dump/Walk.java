@@ -38,6 +38,7 @@ final class Walk implements Runnable {
   private volatile String reading = "nothing yet";
   private volatile boolean stopped;
   private volatile boolean done;
+  private volatile boolean outOfMemory;
 
   Walk(List<Block> blocks, Fields labels, Object subject) {
     this.blocks = blocks;
@@ -57,6 +58,8 @@ final class Walk implements Runnable {
           visit(block, each, 0, visited);
         }
       }
+    } catch (OutOfMemoryError e) {
+      outOfMemory = true;
     } finally {
       subject = null;
       done = true;
@@ -71,6 +74,8 @@ final class Walk implements Runnable {
   synchronized Map<String, Object> finish(String deadline) {
     if (!done && !stopped) {
       incomplete = "cut short after " + deadline + ", blocked in " + reading;
+    } else if (outOfMemory) {
+      incomplete = "cut short when the heap ran out, in " + reading;
     }
     stopped = true;
     List<Object> bodies = new ArrayList<>();

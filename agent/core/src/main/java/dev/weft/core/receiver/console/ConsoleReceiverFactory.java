@@ -36,6 +36,11 @@ public final class ConsoleReceiverFactory implements BuiltInFactory {
   }
 
   @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
   public Receiver create(ReceiverContext context) {
     return new ConsoleReceiver(rows(context.settings()), out);
   }

@@ -1,10 +1,9 @@
 package dev.weft.core.receiver.encoding;
 
 import dev.weft.api.DeliveryException;
+import dev.weft.core.export.Progress;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Delivers a batch as requests of bounded size. When the same batch comes back for a retry, it goes
@@ -23,24 +22,21 @@ public final class Splitter<T> {
 
   private final Encoding<T> encoding;
   private final Destination<T> destination;
-
-  private List<T> batch = Collections.emptyList();
-  private int done;
-  private long rejected;
-  private @Nullable String reason;
+  private final Progress progress;
 
   public Splitter(Encoding<T> encoding, Destination<T> destination) {
-    this.encoding = encoding;
-    this.destination = destination;
+    this(encoding, destination, new Progress());
   }
 
-  @SuppressWarnings("ReferenceEquality") // A retry is told from a new batch by identity.
+  public Splitter(Encoding<T> encoding, Destination<T> destination, Progress progress) {
+    this.encoding = encoding;
+    this.destination = destination;
+    this.progress = progress;
+  }
+
   public void deliver(List<T> items, int mostItems, long mostBytes) throws IOException {
-    if (items != batch) {
-      begin(items);
-    }
     int step = mostItems;
-    while (done < items.size()) {
+    for (int done = progress.resume(items); done < items.size(); done = progress.resume(items)) {
       List<T> part = items.subList(done, done + Math.min(step, items.size() - done));
       byte[] request = encoding.encode(part);
       if (request.length > mostBytes && part.size() > 1) {
@@ -50,31 +46,18 @@ public final class Splitter<T> {
         step = request.length < mostBytes / 2 ? (int) Math.min(mostItems, 2L * step) : step;
       }
     }
-    long lost = rejected;
-    String why = reason;
-    begin(Collections.emptyList());
-    if (why != null) {
-      throw DeliveryException.rejected(why, lost);
-    }
-  }
-
-  private void begin(List<T> items) {
-    batch = items;
-    done = 0;
-    rejected = 0;
-    reason = null;
+    progress.finish();
   }
 
   private void send(byte[] request, List<T> part) throws DeliveryException {
     try {
       destination.accept(request, part);
+      progress.advance(part.size(), null);
     } catch (DeliveryException e) {
       if (e.retryAfter() != null) {
         throw e;
       }
-      rejected += Math.min(part.size(), e.rejectedItems());
-      reason = e.getMessage();
+      progress.advance(part.size(), e);
     }
-    done += part.size();
   }
 }

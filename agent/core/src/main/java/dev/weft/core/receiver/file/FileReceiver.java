@@ -6,11 +6,13 @@ import dev.weft.api.Metric;
 import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Span;
+import dev.weft.core.export.LastDelivered;
+import dev.weft.core.export.Ledger;
 import dev.weft.core.export.Series;
-import dev.weft.core.receiver.encoding.LastDelivered;
 import dev.weft.core.receiver.encoding.MetricStyle;
 import dev.weft.core.receiver.encoding.OtlpEncoder;
 import dev.weft.core.receiver.encoding.Splitter;
+import dev.weft.core.support.Heap;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -62,14 +64,15 @@ final class FileReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
+    final Ledger ledger = Ledger.of(context);
     final OtlpEncoder encoder = OtlpEncoder.jsonLines(context.resource());
     final MetricStyle style = new MetricStyle(false, false, MetricStyle.ALL_BUCKETS);
     final FileNames names = new FileNames(context.resource());
     final Sweeper sweeper = new Sweeper(folder);
     final LineFile metricFile = new LineFile(folder, names, "metrics");
-    final LastDelivered written = new LastDelivered();
-    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating("traces"));
-    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating("logs"));
+    final LastDelivered written = ledger.metrics;
+    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating("traces"), ledger.spans);
+    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating("logs"), ledger.logs);
     final Splitter<Series> metrics =
         new Splitter<>(series -> encoder.metrics(series, style), this::writeMetrics);
 
@@ -109,6 +112,9 @@ final class FileReceiver implements Receiver {
       } catch (IOException e) {
         context.warn(
             "cannot keep " + folder.path + " under max_size: " + e.getClass().getSimpleName());
+      } catch (OutOfMemoryError | NoClassDefFoundError e) {
+        // The line is written, and must not be offered again. A later sweep makes up for this one.
+        Heap.note(e);
       }
     }
   }

@@ -24,6 +24,16 @@ public final class FileReceiverFactory implements BuiltInFactory {
   }
 
   @Override
+  public boolean isLocal() {
+    return true;
+  }
+
+  @Override
+  public boolean usesLibraries() {
+    return true;
+  }
+
+  @Override
   public Receiver create(ReceiverContext context) throws IOException {
     Folder folder = Folder.of(context.settings());
     folder.create();

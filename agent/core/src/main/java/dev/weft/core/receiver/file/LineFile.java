@@ -57,7 +57,7 @@ final class LineFile {
               channel.write(
                   ByteBuffer.wrap(line, at, Math.min(LARGEST_WRITE, line.length - at)), size + at);
         }
-      } catch (IOException e) {
+      } catch (IOException | OutOfMemoryError e) {
         channel.truncate(size);
         throw e;
       }

@@ -72,6 +72,11 @@ final class Connection implements AutoCloseable {
     try {
       return reply.get(timeoutNanos, NANOSECONDS);
     } catch (ExecutionException e) {
+      if (e.getCause() instanceof OutOfMemoryError
+          || e.getCause() instanceof NoClassDefFoundError) {
+        // No fault of the collector's, and the courier knows the cure.
+        throw (Error) e.getCause();
+      }
       throw e.getCause() instanceof IOException
           ? (IOException) e.getCause()
           : new IOException(e.getCause());

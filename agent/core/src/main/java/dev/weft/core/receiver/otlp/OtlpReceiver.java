@@ -7,8 +7,9 @@ import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Signal;
 import dev.weft.api.Span;
+import dev.weft.core.export.LastDelivered;
+import dev.weft.core.export.Ledger;
 import dev.weft.core.export.Series;
-import dev.weft.core.receiver.encoding.LastDelivered;
 import dev.weft.core.receiver.encoding.OtlpEncoder;
 import dev.weft.core.receiver.encoding.Splitter;
 import java.io.IOException;
@@ -67,13 +68,16 @@ final class OtlpReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
+    final Ledger ledger = Ledger.of(context);
     final Map<Signal, Sender> senders = new EnumMap<>(Signal.class);
     final OtlpEncoder encoder = OtlpEncoder.protobuf(context.resource());
-    final LastDelivered delivered = new LastDelivered();
+    final LastDelivered delivered = ledger.metrics;
     final Splitter<Span> spans =
-        new Splitter<>(encoder::spans, (request, items) -> sender(Signal.SPANS).send(request));
+        new Splitter<>(
+            encoder::spans, (request, items) -> sender(Signal.SPANS).send(request), ledger.spans);
     final Splitter<LogRecord> logs =
-        new Splitter<>(encoder::logs, (request, items) -> sender(Signal.LOGS).send(request));
+        new Splitter<>(
+            encoder::logs, (request, items) -> sender(Signal.LOGS).send(request), ledger.logs);
     final Splitter<Series> metrics = new Splitter<>(this::encodeMetrics, this::sendMetrics);
 
     Sender sender(Signal signal) {

@@ -51,6 +51,11 @@ public final class OtlpReceiverFactory implements BuiltInFactory {
   }
 
   @Override
+  public boolean usesLibraries() {
+    return true;
+  }
+
+  @Override
   public Receiver create(ReceiverContext context) {
     return new OtlpReceiver(OtlpConfig.read(context.settings(), environment), context);
   }

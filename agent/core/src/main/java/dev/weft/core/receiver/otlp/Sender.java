@@ -81,6 +81,10 @@ final class Sender implements AutoCloseable {
       // The next attempt starts afresh, and reads the certificates again.
       close();
       return Verdict.retry(explain(e), Duration.ZERO);
+    } catch (OutOfMemoryError e) {
+      // The client may have been left half-way through a change of its state.
+      close();
+      throw e;
     }
   }
 
@@ -133,9 +137,10 @@ final class Sender implements AutoCloseable {
 
   @Override
   public void close() {
-    if (connection != null) {
-      connection.close();
-      connection = null;
+    Connection old = connection;
+    connection = null;
+    if (old != null) {
+      old.close();
     }
   }
 }

@@ -3,8 +3,9 @@ package dev.weft.core.receiver.prometheus;
 import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Signal;
+import dev.weft.core.support.Heap;
 import dev.weft.core.support.Log;
-import dev.weft.core.support.WeftThread;
+import dev.weft.core.support.Ticker;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -24,7 +25,7 @@ final class PrometheusReceiver implements Receiver {
   private final String host;
   private final int port;
   private final Clients clients;
-  private final Thread listener = new WeftThread("prometheus", this::listen);
+  private final Ticker listener = new Listener();
   private volatile @Nullable ServerSocket server;
   private volatile boolean closed;
   private boolean warned;
@@ -51,26 +52,11 @@ final class PrometheusReceiver implements Receiver {
   @Override
   public void close() throws IOException {
     closed = true;
-    listener.interrupt();
+    listener.stop();
+    listener.thread().interrupt();
     releasePort();
-    try {
-      // The port is free only once accept has returned, and a successor may want it at once.
-      listener.join(RETRY_MILLIS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  private void listen() {
-    while (!closed) {
-      try {
-        serve();
-      } catch (InterruptedException | OutOfMemoryError e) {
-        // Unless this is close, it is the host's doing, and the host may well carry on.
-      }
-    }
-    releasePort();
-    clients.close();
+    // The port is free only once accept has returned, and a successor may want it at once.
+    listener.awaitEnd();
   }
 
   private void serve() throws InterruptedException {
@@ -80,7 +66,10 @@ final class PrometheusReceiver implements Receiver {
       tryToBind();
     } else {
       accept(bound);
-      clients.tend();
+      // The wait for a client may have been long, and an answer loads many classes.
+      if (Heap.hasRoom()) {
+        clients.tend();
+      }
     }
   }
 
@@ -90,7 +79,12 @@ final class PrometheusReceiver implements Receiver {
       // An interrupt that is left set would make the timed wait a spin.
       Thread.interrupted();
       Socket socket = bound.accept();
-      clients.add(socket);
+      try {
+        clients.add(socket);
+      } catch (OutOfMemoryError e) {
+        socket.close();
+        throw e;
+      }
       socket.setTcpNoDelay(true);
     } catch (SocketTimeoutException nobodyNew) {
       // Time to tend those who are here.
@@ -133,6 +127,32 @@ final class PrometheusReceiver implements Receiver {
       server = null;
     } catch (IOException e) {
       context.warn("cannot release port " + port + ": " + e.getMessage());
+    }
+  }
+
+  private final class Listener extends Ticker {
+    Listener() {
+      super("prometheus");
+    }
+
+    @Override
+    protected long restNanos() {
+      return 0;
+    }
+
+    @Override
+    protected void tick() {
+      try {
+        serve();
+      } catch (InterruptedException e) {
+        // Unless this is close, it is the host's doing.
+      }
+    }
+
+    @Override
+    protected void afterLastTick() {
+      releasePort();
+      clients.close();
     }
   }
 }

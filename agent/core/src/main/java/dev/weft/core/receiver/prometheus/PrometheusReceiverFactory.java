@@ -31,6 +31,11 @@ public final class PrometheusReceiverFactory implements BuiltInFactory {
   }
 
   @Override
+  public boolean usesLibraries() {
+    return true;
+  }
+
+  @Override
   public Receiver create(ReceiverContext context) {
     Settings settings = settings(context.settings());
     return PrometheusReceiver.open(context, host(settings), port(settings), buckets(settings));

@@ -1,6 +1,7 @@
 package dev.weft.core.receiver.prometheus;
 
 import dev.weft.api.ReceiverContext;
+import dev.weft.core.support.Heap;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -29,6 +30,9 @@ final class Scrape implements Runnable {
       answer();
     } catch (IOException hungUp) {
       // The client left or was too slow, and it is the one to report that.
+    } catch (OutOfMemoryError e) {
+      // The client gets no last chunk, and so knows. The next scrape has the same totals.
+      Heap.note(e);
     } catch (RuntimeException e) {
       context.warn("could not write the page: " + e);
     } finally {

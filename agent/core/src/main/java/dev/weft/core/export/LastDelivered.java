@@ -1,9 +1,8 @@
-package dev.weft.core.receiver.encoding;
+package dev.weft.core.export;
 
 import dev.weft.api.Exemplar;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
-import dev.weft.core.export.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,13 +19,13 @@ public final class LastDelivered {
     Map<Series, Mark> kept = new HashMap<>();
     List<Series> changed = new ArrayList<>();
     for (Series series : live) {
-      Mark mark = marks.get(series);
-      if (mark != null) {
-        kept.put(series, mark);
-      }
-      if (mark == null
-          || Double.compare(mark.point.value(), series.point().value()) != 0
-          || mark.point.exemplar() != series.point().exemplar()
+      Mark known = marks.get(series);
+      Mark mark = known != null ? known : new Mark();
+      kept.put(series, mark);
+      Point last = mark.point;
+      if (last == null
+          || Double.compare(last.value(), series.point().value()) != 0
+          || last.exemplar() != series.point().exemplar()
           || (withEveryGauge && series.metric().kind() == Metric.Kind.GAUGE)) {
         changed.add(series);
       }
@@ -40,17 +39,24 @@ public final class LastDelivered {
     List<Series> deltas = new ArrayList<>(totals.size());
     for (Series series : totals) {
       Mark mark = marks.get(series);
+      Point last = mark == null ? null : mark.point;
       deltas.add(
-          mark == null || series.metric().kind() == Metric.Kind.GAUGE
+          mark == null || last == null || series.metric().kind() == Metric.Kind.GAUGE
               ? series
-              : series.with(mark.until(series)));
+              : series.with(gain(last, mark.epochNanos, series)));
     }
     return deltas;
   }
 
+  /** For series from {@link #changed}. Allocates nothing, so that no delivery is forgotten. */
   public void delivered(List<Series> totals) {
-    for (Series series : totals) {
-      marks.put(series, new Mark(series.point(), series.metric().epochNanos()));
+    for (int i = 0; i < totals.size(); i++) {
+      Series series = totals.get(i);
+      Mark mark = marks.get(series);
+      if (mark != null) {
+        mark.point = series.point();
+        mark.epochNanos = series.metric().epochNanos();
+      }
     }
   }
 
@@ -58,29 +64,18 @@ public final class LastDelivered {
     marks.clear();
   }
 
+  private static Point gain(Point last, long since, Series series) {
+    Point now = series.point();
+    if (series.metric().kind() == Metric.Kind.COUNTER) {
+      return Point.ofNumber(now.attributes(), since, now.value() - last.value());
+    }
+    Exemplar exemplar = now.exemplar() == last.exemplar() ? null : now.exemplar();
+    return Point.ofHistogram(
+        now.attributes(), since, now.distribution().since(last.distribution()), exemplar);
+  }
+
   private static final class Mark {
-    final Point point;
-    final long epochNanos;
-
-    Mark(Point point, long epochNanos) {
-      this.point = point;
-      this.epochNanos = epochNanos;
-    }
-
-    Point until(Series series) {
-      Point now = series.point();
-      if (series.metric().kind() == Metric.Kind.COUNTER) {
-        return Point.ofNumber(now.attributes(), epochNanos, now.value() - point.value());
-      }
-      return Point.ofHistogram(
-          now.attributes(),
-          epochNanos,
-          now.distribution().since(point.distribution()),
-          newExemplar(now));
-    }
-
-    private @Nullable Exemplar newExemplar(Point now) {
-      return now.exemplar() == point.exemplar() ? null : now.exemplar();
-    }
+    @Nullable Point point;
+    long epochNanos;
   }
 }
