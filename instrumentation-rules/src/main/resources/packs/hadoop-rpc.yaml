@@ -21,6 +21,7 @@ rules:
       "*/{nodeHeartbeat,allocate,heartbeat,sendHeartbeat,sendLifeline,renewLease,ping,statusUpdate}": 0.001
       "*/{getApplicationReport,getApplicationAttemptReport,getContainerStatuses}": 0.001
       "*/{monitorHealth,getServiceStatus,getJobReport,getTask,get*CompletionEvents}": 0.001
+    traces_per_second: &cap 50
     slow: 1s
 
   - trace: org.apache.hadoop.ipc.Server$RpcCall#run
@@ -29,6 +30,13 @@ rules:
     carrier: hadoop-rpc
     # The second of each pair is for the Writable engine, which MapReduce's tasks still use.
     span: &served "{this.rpcRequest.getRequestHeader().declaringClassProtocolName | this.rpcRequest.declaringClassProtocolName}/{this.rpcRequest.getRequestHeader().methodName | this.rpcRequest.methodName}"
+    # A peer can send any name. Hadoop names the call for its own metrics only once it has found the method,
+    # except that the Writable engine does so for a missing one too.
+    known:
+      if:
+        this.detailedMetricsName: "?*"
+      unless:
+        this.responseParams.error: "java.lang.NoSuchMethodException*"
     # The server turns an exception into a response, and returns normally.
     error: this.responseParams.errorClass
     constants: *system
@@ -41,6 +49,7 @@ rules:
       client.address: this.connection.hostAddress
       client.port: this.connection.remotePort
     sample: *routine
+    traces_per_second: *cap
     slow: 1s
     stuck: 1m
     hint: Only daemons and some ApplicationMasters serve RPC.

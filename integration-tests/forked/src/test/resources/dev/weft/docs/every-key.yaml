@@ -57,6 +57,8 @@ rules:
     span: "orders/{method}"
     carrier: arg0.headers
     sample: {"*/heartbeat": 0.001}
+    traces_per_second: 50
+    known: {if: {result.found: "true"}, unless: {result.status: "404"}}
 ---
 rules:
   - flow: a.Dispatcher#post

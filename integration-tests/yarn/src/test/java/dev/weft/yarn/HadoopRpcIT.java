@@ -1,6 +1,7 @@
 package dev.weft.yarn;
 
 import static dev.weft.yarn.RpcScenario.CALLS_EACH;
+import static dev.weft.yarn.RpcScenario.FLOOD;
 import static dev.weft.yarn.RpcScenario.PLAIN_CROWD;
 import static dev.weft.yarn.RpcScenario.TRACED_CROWD;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -200,6 +201,36 @@ class HadoopRpcIT {
     assertThat(heartbeats).isGreaterThan(20);
     assertThat(servers.named(heartbeat).without("weft.slow").size())
         .isLessThan((int) heartbeats / 5);
+  }
+
+  @Test
+  void unknownProtocolsAndMethodsShareOneNameAndCrowdOutNoRealOne() {
+    for (String metric : List.of("rpc.server.call.duration", "rpc.server.call.wait")) {
+      Histogram served = scenario.telemetry.histogram(metric);
+
+      assertThat(served.values("rpc.method")).noneMatch(name -> name.matches(".*made\\.?Up.*"));
+      assertThat(served.where("rpc.method", "_OTHER").count()).isGreaterThanOrEqualTo(FLOOD);
+      assertThat(served.where("rpc.method", CLIENT_PROTOCOL + "getQueueUserAcls").count())
+          .isEqualTo(FLOOD);
+    }
+    Spans refused = servers.where("user.name", "stranger");
+    assertThat(refused.names()).hasSize(FLOOD).containsOnly("_OTHER");
+    assertThat(refused.values("rpc.status_code"))
+        .containsExactly("ERROR_NO_SUCH_METHOD", "ERROR_NO_SUCH_PROTOCOL");
+    assertThat(refused.values("weft.original_name")).contains("made.Up1/get");
+  }
+
+  @Test
+  void floodOfOrdinaryCallsStartsFewTraces() {
+    assertThat(servers.where("user.name", "flood").without("weft.slow").size())
+        .isLessThanOrEqualTo(500 + 50 * (int) scenario.floodSeconds);
+    assertThat(
+            scenario
+                .telemetry
+                .counter("weft.rule.dropped")
+                .where("rule", "rpc.server.call")
+                .count())
+        .isPositive();
   }
 
   @Test

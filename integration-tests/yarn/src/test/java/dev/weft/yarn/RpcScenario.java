@@ -10,9 +10,12 @@ import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 
 /**
  * One cluster's life, for {@link HadoopRpcIT} to judge. The daemons start without Weft and gain it
@@ -24,6 +27,9 @@ final class RpcScenario {
   static final List<String> TRACED_CROWD = List.of("t1", "t2", "t3", "t4", "t5", "t6");
   static final List<String> PLAIN_CROWD = List.of("p1", "p2", "p3");
   static final int CALLS_EACH = 40;
+
+  /** More than a rule has series. */
+  static final int FLOOD = 2100;
 
   // The client's spans name their user too, so that a call can be told from others at both ends.
   private static final String RULES =
@@ -42,6 +48,7 @@ final class RpcScenario {
   final Spans spansOfAddedReceiver;
   final String daemonLogs;
   final int resourceManagerPort;
+  final long floodSeconds;
   final Telemetry telemetry;
 
   RpcScenario(Hadoop hadoop) {
@@ -81,12 +88,27 @@ final class RpcScenario {
 
       spansOfAddedReceiver = callAroundAddedReceiver(traced, resourceManager, workspace);
       daemonLogs = resourceManager.log() + cluster.nodeManager().log();
+
+      floodSeconds = flood(resourceManagerPort);
     }
     telemetry = workspace.telemetry();
   }
 
   private static String run(YarnClient client, String user) {
     return client.submit(new Job().user(user)).awaitSuccess().state();
+  }
+
+  /** Returns how many seconds the calls of a real method took, rounded up. */
+  private static long flood(int port) {
+    String real = WireCall.PROTOCOL;
+    WireCall.flood(
+        port,
+        "stranger",
+        IntStream.range(0, FLOOD)
+            .mapToObj(i -> i % 100 == 0 ? real + "/madeUp" + i : "made.Up" + i + "/get"));
+    long start = System.nanoTime();
+    WireCall.flood(port, "flood", Collections.nCopies(FLOOD, real + "/getQueueUserAcls").stream());
+    return Duration.ofNanos(System.nanoTime() - start).toSeconds() + 1;
   }
 
   private static Spans callAroundAddedReceiver(

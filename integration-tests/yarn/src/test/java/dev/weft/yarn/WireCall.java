@@ -10,13 +10,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/**
- * A {@code getClusterMetrics} call written byte by byte, so that its traceparent can be any text.
- */
+/** Calls that are written byte by byte, so that their names and traceparent can be any text. */
 final class WireCall {
-  private static final String PROTOCOL = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB";
+  static final String PROTOCOL = "org.apache.hadoop.yarn.api.ApplicationClientProtocolPB";
   private static final byte[] PREAMBLE = {'h', 'r', 'p', 'c', 9, 0, 0};
   private static final int TRACEPARENT_FIELD = 24_301;
   private static final int CONTEXT_CALL_ID = 5; // -3, zigzag encoded
@@ -24,22 +24,38 @@ final class WireCall {
   private WireCall() {}
 
   static void send(int port, String user, String traceparent) {
+    send(
+        port,
+        user,
+        List.of(Map.of(1, "getClusterMetrics", 2, PROTOCOL, 3, 1, TRACEPARENT_FIELD, traceparent)));
+  }
+
+  /** Makes calls with no traceparent, each named as in {@code protocol/method}. */
+  static void flood(int port, String user, Stream<String> names) {
+    send(
+        port,
+        user,
+        names
+            .map(name -> name.split("/", 2))
+            .map(name -> Map.<Integer, Object>of(1, name[1], 2, name[0], 3, 1))
+            .toList());
+  }
+
+  private static void send(int port, String user, List<Map<Integer, Object>> headers) {
     try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
       socket.setSoTimeout((int) Wait.DEADLINE.toMillis());
+      socket.setTcpNoDelay(true);
       DataOutputStream out = new DataOutputStream(socket.getOutputStream());
       out.write(PREAMBLE);
       writeFrame(
           out,
           rpcHeader(CONTEXT_CALL_ID),
           message(Map.of(2, message(Map.of(1, user)), 3, PROTOCOL)));
-      writeFrame(
-          out,
-          rpcHeader(0),
-          message(
-              Map.of(1, "getClusterMetrics", 2, PROTOCOL, 3, 1, TRACEPARENT_FIELD, traceparent)),
-          message(Map.of()));
       DataInputStream in = new DataInputStream(socket.getInputStream());
-      in.skipNBytes(in.readInt());
+      for (Map<Integer, Object> header : headers) {
+        writeFrame(out, rpcHeader(0), message(header), message(Map.of()));
+        in.skipNBytes(in.readInt());
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
