@@ -149,23 +149,25 @@ public final class Weaver {
   }
 
   private static boolean isTouched(Class<?> type, Collection<Weaving> weavings) {
+    List<String> names = weavings.isEmpty() ? Collections.emptyList() : namesOfSites(type);
     for (Weaving weaving : weavings) {
-      if (touches(weaving, type)) {
-        return true;
+      for (String name : names) {
+        if (weaving.touches(name)) {
+          return true;
+        }
       }
     }
     return false;
   }
 
-  private static boolean touches(Weaving weaving, Class<?> type) {
-    boolean touched = weaving.touches(type.getName());
-    if (type.getSuperclass() == Proxy.class || GeneratedNames.isGenerated(type.getName())) {
-      touched |= weaving.touches(GeneratedNames.stable(type.getName()));
-      for (String ancestor : ancestors(type)) {
-        touched |= weaving.touches(ancestor);
-      }
+  /** The sites of a generated class go by its stable name, or by that of a supertype. */
+  private static List<String> namesOfSites(Class<?> type) {
+    if (type.getSuperclass() != Proxy.class && !GeneratedNames.isGenerated(type.getName())) {
+      return Collections.singletonList(type.getName());
     }
-    return touched;
+    List<String> names = new ArrayList<>(ancestors(type));
+    names.add(GeneratedNames.stable(type.getName()));
+    return names;
   }
 
   private static List<String> ancestors(Class<?> type) {
