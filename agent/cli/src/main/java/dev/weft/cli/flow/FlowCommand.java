@@ -39,7 +39,7 @@ public final class FlowCommand implements Callable<Integer> {
 
   @Mixin private final DataPrinter printer = new DataPrinter();
 
-  @Parameters(paramLabel = "DIR", arity = "1..*", description = "Folders of file receivers.")
+  @Parameters(paramLabel = "DIR", arity = "1..*", description = Recording.PATHS)
   private List<Path> folders = new ArrayList<>();
 
   @Option(

@@ -13,6 +13,7 @@ public abstract class Entry {
 
   Jvm jvm = NOT_READ_YET;
   String name = "";
+  String traceId = "";
   Attributes attributes = Attributes.EMPTY;
   long start;
   long time;
@@ -27,6 +28,11 @@ public abstract class Entry {
 
   public final String name() {
     return name;
+  }
+
+  /** In lower case; empty for an entry outside any trace. */
+  public final String traceId() {
+    return traceId;
   }
 
   public final Attributes attributes() {

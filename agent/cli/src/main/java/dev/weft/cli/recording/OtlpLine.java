@@ -4,6 +4,7 @@ import dev.weft.api.Attributes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 
 /** Parses one line of OTLP JSON into entries. Fields may come in any order. */
@@ -120,13 +121,13 @@ final class OtlpLine {
   private void spanField(SpanEntry span, String field) throws IOException {
     switch (field) {
       case "traceId":
-        span.traceId = json.sharedText();
+        span.traceId = json.sharedText().toLowerCase(Locale.ROOT);
         break;
       case "spanId":
-        span.id = json.text();
+        span.id = json.text().toLowerCase(Locale.ROOT);
         break;
       case "parentSpanId":
-        span.parentId = json.text();
+        span.parentId = json.text().toLowerCase(Locale.ROOT);
         break;
       case "kind":
         span.kind = (int) json.integer();
@@ -151,6 +152,8 @@ final class OtlpLine {
           if (field.equals("body")) {
             Object body = json.anyValue();
             log.body = body == null ? "" : body;
+          } else if (field.equals("traceId")) {
+            log.traceId = json.sharedText().toLowerCase(Locale.ROOT);
           } else {
             commonField(log, field);
           }

@@ -14,4 +14,9 @@ public final class PointEntry extends Entry {
   void showTo(Visitor visitor) {
     visitor.point(this);
   }
+
+  /** A gauge's or a counter's. */
+  public double value() {
+    return value;
+  }
 }

@@ -1,24 +1,15 @@
 package dev.weft.cli.recording;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.weft.api.Attributes;
 import dev.weft.api.Signal;
 import dev.weft.cli.terminal.Failure;
-import java.io.CharConversionException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,42 +17,45 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
-import java.util.function.Predicate;
 
 /**
  * The files that some JVMs wrote. Each reading streams them, and holds one line's entries at a
  * time. A line counts whole or not at all.
  */
 public final class Recording {
+  /** For the help of each command that reads one. */
+  public static final String PATHS = "Folders or files of OTLP JSON, plain or gzip; - is stdin.";
+
   private static final int MOST_PROBLEMS = 20;
 
-  private final JsonFactory json = new JsonFactory();
-  private final Map<String, String> sharedStrings = new HashMap<>();
   private final Map<String, Jvm> jvms = new LinkedHashMap<>();
   private final Set<String> problems = new LinkedHashSet<>();
-  private final TelemetryFiles files;
+  private final FileParser parser = new FileParser(this::jvmOf, problems::add);
+  private final List<TelemetryFile> files;
   private final Consumer<String> progress;
 
   /** Finds the files, and fails with a message for the user if there are none. */
-  public Recording(List<Path> folders, Consumer<String> progress) throws IOException {
-    this.files = TelemetryFiles.under(folders, problems::add);
+  public Recording(List<Path> paths, Consumer<String> progress) throws IOException {
+    this.files = TelemetryFiles.under(paths, problems::add);
     this.progress = progress;
   }
 
   /** Shows the visitors every entry of these signals. The task is a few words for the progress. */
   public void read(String task, Set<Signal> signals, Visitor... visitors) throws IOException {
+    List<TelemetryFile> wanted = new ArrayList<>(files);
+    wanted.removeIf(file -> !file.mayHold(signals));
     LongConsumer bytesRead =
-        new Progress(task, signals.stream().mapToLong(files::bytesOf).sum(), progress);
-    for (Signal signal : signals) {
-      Collection<List<Path>> groups =
-          signal == Signal.METRICS ? metricFilesByJvm() : Collections.singleton(files.of(signal));
-      for (List<Path> group : groups) {
-        for (Path file : group) {
-          readFile(file, bytesRead, line -> show(line, visitors));
-        }
-        for (Visitor visitor : visitors) {
-          visitor.endOfPoints();
-        }
+        new Progress(task, wanted.stream().mapToLong(file -> file.size).sum(), progress);
+    Collection<List<TelemetryFile>> groups =
+        signals.contains(Signal.METRICS)
+            ? MetricOrder.of(wanted, parser)
+            : Collections.singleton(wanted);
+    for (List<TelemetryFile> group : groups) {
+      for (TelemetryFile file : group) {
+        parser.read(file, signals, bytesRead, line -> show(line, visitors));
+      }
+      for (Visitor visitor : visitors) {
+        visitor.endOfPoints();
       }
     }
   }
@@ -72,7 +66,8 @@ public final class Recording {
     if (jvms().isEmpty()) {
       throw new Failure(
           problems.isEmpty()
-              ? "the files are empty; try again once the JVM has written its first metrics"
+              ? "the files are empty; name the dir of a receiver with \"type: file\", once its"
+                  + " JVM has written its first metrics"
               : "the files hold no telemetry. " + problems.iterator().next());
     }
   }
@@ -82,6 +77,19 @@ public final class Recording {
     List<Jvm> heard = new ArrayList<>(jvms.values());
     heard.removeIf(jvm -> jvm.firstHeard() > jvm.lastHeard());
     return heard;
+  }
+
+  /** Leaves out a file that is about to be overwritten, and tells whether it holds telemetry. */
+  public boolean exclude(Path path) throws IOException {
+    for (TelemetryFile file : files) {
+      if (Files.exists(path) && Files.exists(file.path) && Files.isSameFile(file.path, path)) {
+        files.remove(file);
+        new FileParser(Jvm::new, problem -> {})
+            .read(file, EnumSet.allOf(Signal.class), bytes -> {}, entries -> false);
+        return file.hasTelemetry();
+      }
+    }
+    return false;
   }
 
   /** A sentence for each thing that could not be read. */
@@ -96,7 +104,7 @@ public final class Recording {
 
   private static boolean show(List<Entry> line, Visitor[] visitors) {
     for (Entry entry : line) {
-      entry.jvm.heardAt(entry.time);
+      entry.jvm.heard(entry);
       for (Visitor visitor : visitors) {
         entry.showTo(visitor);
       }
@@ -104,69 +112,7 @@ public final class Recording {
     return true;
   }
 
-  /** Goes by each file's first entry, since names and dates do not survive copying. */
-  private Collection<List<Path>> metricFilesByJvm() throws IOException {
-    Map<Jvm, List<Path>> byJvm = new LinkedHashMap<>();
-    Map<Path, Long> firstTimes = new HashMap<>();
-    for (Path file : files.of(Signal.METRICS)) {
-      readFile(
-          file,
-          bytes -> {},
-          line -> {
-            byJvm.computeIfAbsent(line.get(0).jvm, jvm -> new ArrayList<>()).add(file);
-            firstTimes.put(file, line.get(0).time);
-            return false;
-          });
-    }
-    for (List<Path> group : byJvm.values()) {
-      group.sort(Comparator.comparing(file -> firstTimes.getOrDefault(file, 0L)));
-    }
-    return byJvm.values();
-  }
-
-  /** Hands over each line that has entries, for as long as the reader wants more. */
-  private void readFile(Path file, LongConsumer bytesRead, Predicate<List<Entry>> reader)
-      throws IOException {
-    int skipped = 0;
-    String first = "";
-    try (InputStream bytes = Files.newInputStream(file)) {
-      Lines lines = new Lines(bytes, bytesRead);
-      for (long number = 1; lines.next(); number++) {
-        try {
-          List<Entry> line = parse(lines);
-          if (!line.isEmpty() && !reader.test(line)) {
-            return;
-          }
-        } catch (JsonProcessingException | CharConversionException e) {
-          if (skipped++ == 0) {
-            first = "line " + number + " of " + file.getFileName() + ", which " + fault(lines, e);
-          }
-        }
-      }
-    } catch (NoSuchFileException e) {
-      problems.add("Skipped " + file.getFileName() + ", which was rotated away meanwhile.");
-    }
-    if (skipped > 0) {
-      problems.add("Skipped " + first + (skipped > 1 ? ", and " + (skipped - 1) + " more." : "."));
-    }
-  }
-
-  private List<Entry> parse(Lines line) throws IOException {
-    try (JsonParser parser = json.createParser(line)) {
-      return parser.nextToken() == null
-          ? Collections.emptyList()
-          : OtlpLine.parse(new JsonCursor(parser, sharedStrings), this::jvmOf);
-    }
-  }
-
   private Jvm jvmOf(Attributes resource) {
     return jvms.computeIfAbsent(Jvm.idOf(resource), id -> new Jvm(resource));
-  }
-
-  private static String fault(Lines line, IOException e) {
-    if (line.tooLong()) {
-      return "is longer than " + (Lines.LONGEST >> 20) + " MB";
-    }
-    return e instanceof JsonEOFException ? "was cut short" : "was cut short or is not OTLP JSON";
   }
 }

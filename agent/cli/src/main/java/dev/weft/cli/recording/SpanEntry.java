@@ -8,7 +8,6 @@ public final class SpanEntry extends Entry {
   private static final int SERVER = 2;
   private static final int CLIENT = 3;
 
-  String traceId = "";
   String id = "";
   String parentId = "";
   int kind;
@@ -20,10 +19,6 @@ public final class SpanEntry extends Entry {
   @Override
   void showTo(Visitor visitor) {
     visitor.span(this);
-  }
-
-  public String traceId() {
-    return traceId;
   }
 
   public String id() {

@@ -1,8 +1,9 @@
 package dev.weft.cli.recording;
 
-import dev.weft.api.Signal;
 import dev.weft.cli.terminal.Failure;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
@@ -18,11 +19,9 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the {@code file} receiver's files in folders and their subfolders, each once. */
+/** Finds the files in folders at any depth, each once. The path {@code -} is standard input. */
 final class TelemetryFiles extends SimpleFileVisitor<Path> {
-  private static final int DEEPEST = 6;
-
-  private final Map<Path, Long> sizes = new TreeMap<>();
+  private final Map<Path, TelemetryFile> found = new TreeMap<>();
   private final Consumer<String> problems;
   private @Nullable String unreadable;
   private int seen;
@@ -31,50 +30,65 @@ final class TelemetryFiles extends SimpleFileVisitor<Path> {
     this.problems = problems;
   }
 
-  static TelemetryFiles under(List<Path> folders, Consumer<String> problems) throws IOException {
+  static List<TelemetryFile> under(List<Path> paths, Consumer<String> problems) throws IOException {
     TelemetryFiles files = new TelemetryFiles(problems);
     List<String> empty = new ArrayList<>();
-    for (Path folder : folders) {
+    for (Path path : paths) {
       int before = files.seen;
-      Files.walkFileTree(
-          folder.toRealPath(), EnumSet.of(FileVisitOption.FOLLOW_LINKS), DEEPEST, files);
+      files.add(path);
       if (files.seen == before) {
-        empty.add(folder.toString());
+        empty.add(path.toString());
       }
     }
-    String none =
-        "no *.metrics.jsonl, *.traces.jsonl or *.logs.jsonl in " + String.join(", ", empty);
-    if (files.sizes.isEmpty()) {
+    String none = "no file in " + String.join(", ", empty);
+    if (files.found.isEmpty()) {
       throw new Failure(
           files.unreadable != null
               ? files.unreadable + "; run this as the user of the JVMs that wrote the files"
-              : none + "; name the dir of a receiver with \"type: file\"");
+              : "there is " + none + "; name the dir of a receiver with \"type: file\"");
     }
     if (!empty.isEmpty()) {
       problems.accept("There is " + none + ".");
     }
-    return files;
+    return new ArrayList<>(files.found.values());
   }
 
-  List<Path> of(Signal signal) {
-    List<Path> files = new ArrayList<>(sizes.keySet());
-    files.removeIf(file -> signalOf(file) != signal);
-    return files;
+  private void add(Path path) throws IOException {
+    if (path.toString().equals("-")) {
+      addCopyOf(System.in, "standard input");
+    } else if (Files.readAttributes(path, BasicFileAttributes.class).isOther()) {
+      try (InputStream pipe = Files.newInputStream(path)) {
+        addCopyOf(pipe, path.toString());
+      }
+    } else {
+      Files.walkFileTree(
+          path.toRealPath(), EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, this);
+    }
   }
 
-  long bytesOf(Signal signal) {
-    return of(signal).stream().mapToLong(file -> sizes.getOrDefault(file, 0L)).sum();
+  /** A recording is read more than once, and a pipe cannot be. Only its owner can read the copy. */
+  private void addCopyOf(InputStream pipe, String name) throws IOException {
+    Path copy = Files.createTempFile("weft-", ".input");
+    copy.toFile().deleteOnExit();
+    try (OutputStream out = Files.newOutputStream(copy)) {
+      byte[] buffer = new byte[1 << 16];
+      for (int count = pipe.read(buffer); count >= 0; count = pipe.read(buffer)) {
+        out.write(buffer, 0, count);
+      }
+    }
+    seen++;
+    found.put(copy, new TelemetryFile(copy, name, Files.size(copy)));
   }
 
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes about) {
-    if (about.isRegularFile() && signalOf(file) != null) {
-      seen++;
-      if (Files.isReadable(file)) {
-        sizes.put(file, about.size());
-      } else {
-        skip(file + ": permission denied");
-      }
+    seen++;
+    if (!about.isRegularFile()) {
+      skip(file + (about.isSymbolicLink() ? ": a broken link" : ": not a regular file"));
+    } else if (!Files.isReadable(file)) {
+      skip(file + ": permission denied");
+    } else {
+      found.put(file, new TelemetryFile(file, String.valueOf(file.getFileName()), about.size()));
     }
     return FileVisitResult.CONTINUE;
   }
@@ -90,16 +104,5 @@ final class TelemetryFiles extends SimpleFileVisitor<Path> {
   private void skip(String why) {
     unreadable = why;
     problems.accept("Skipped " + why + ".");
-  }
-
-  private static @Nullable Signal signalOf(Path file) {
-    String name = file.toString();
-    if (name.endsWith(".metrics.jsonl")) {
-      return Signal.METRICS;
-    }
-    if (name.endsWith(".traces.jsonl")) {
-      return Signal.SPANS;
-    }
-    return name.endsWith(".logs.jsonl") ? Signal.LOGS : null;
   }
 }

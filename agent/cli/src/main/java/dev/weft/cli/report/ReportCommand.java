@@ -21,10 +21,12 @@ import picocli.CommandLine.Parameters;
 @Command(name = "report", description = "Write one page that shows all that some JVMs recorded.")
 public final class ReportCommand implements Callable<Integer> {
   private static final String DEFAULT_NAME = "report.html";
+  private static final String NOT_AN_INPUT =
+      "-o names the page to write, not a file to read; use -o " + DEFAULT_NAME;
 
   @Mixin private final Printer printer = new Printer();
 
-  @Parameters(paramLabel = "DIR", arity = "1..*", description = "Folders of file receivers.")
+  @Parameters(paramLabel = "DIR", arity = "1..*", description = Recording.PATHS)
   private List<Path> folders = new ArrayList<>();
 
   @Option(
@@ -37,6 +39,9 @@ public final class ReportCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     Recording recording = new Recording(folders, printer::note);
     Path page = checkedOutput();
+    if (recording.exclude(page)) {
+      throw new Failure(NOT_AN_INPUT);
+    }
     Report report = new Report(recording);
     recording.problems().forEach(printer::note);
     report.leftOut().forEach(printer::note);
@@ -52,7 +57,7 @@ public final class ReportCommand implements Callable<Integer> {
             .toAbsolutePath()
             .normalize();
     if (page.toString().endsWith(".jsonl")) {
-      throw new Failure("-o names the page to write, not a file to read; use -o " + DEFAULT_NAME);
+      throw new Failure(NOT_AN_INPUT);
     }
     Path folder = page.getParent();
     if (folder == null || !Files.isDirectory(folder)) {

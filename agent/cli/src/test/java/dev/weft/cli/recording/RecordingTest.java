@@ -1,19 +1,28 @@
 package dev.weft.cli.recording;
 
 import static dev.weft.cli.recording.FakeJvm.samples;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import com.fasterxml.jackson.jr.ob.JSON;
 import dev.weft.api.Distribution;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordingTest {
   @TempDir Path folder;
@@ -133,12 +142,17 @@ class RecordingTest {
     Recording recording = read();
 
     assertThat(only("calls").total()).isEqualTo(5);
-    assertThat(recording.problems()).singleElement().asString().contains("line 2", "2 more");
+    assertThat(recording.problems())
+        .containsExactly(
+            "Skipped line 2 of a.metrics.jsonl, which was cut short.",
+            "Skipped 2 lines of other text in a.metrics.jsonl, from line 3.");
   }
 
   @Test
   void endlessLineIsSkippedWithProgressShown() throws IOException {
-    jvm("a").counter(1, "calls", 5).append("logs", "{" + " ".repeat(Lines.LONGEST + 100_000) + "}");
+    jvm("a")
+        .counter(1, "calls", 5)
+        .append("logs", "{\"resourceLogs\":" + " ".repeat(Documents.LONGEST + 100_000) + "}");
 
     assertThat(read().problems()).singleElement().asString().contains("longer than 64 MB");
     assertThat(progress).containsExactly("reading: 50 of 67 MB");
@@ -160,6 +174,100 @@ class RecordingTest {
 
     jvm.append("metrics", "hello\n");
     assertThatThrownBy(this::read).hasMessageContaining("not OTLP JSON");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"A.METRICS.JSONL", "traces.json", "1/2/3/4/5/6/7/8/9/stdout", "x.logs.jsonl"})
+  void fileIsKnownByWhatItHolds(String name) throws IOException {
+    Path written = jvm("a").counter(1, "calls", 5).file("metrics");
+    Files.move(
+        written,
+        Files.createDirectories(folder.resolve(name).getParent())
+            .resolve(Path.of(name).getFileName()));
+
+    assertThat(read().problems()).isEmpty();
+    assertThat(only("calls").total()).isEqualTo(5);
+  }
+
+  @Test
+  void gzipIsReadAsFarAsItGoes() throws IOException {
+    FakeJvm jvm = jvm("a").counter(1, "calls", 5);
+    byte[] first = gzip(take(jvm));
+    byte[] second = gzip(take(jvm.counter(2, "calls", 8)));
+    Path file = Files.write(folder.resolve("a"), first);
+    Files.write(file, Arrays.copyOf(second, second.length / 2), APPEND);
+    Files.write(folder.resolve("b.gz"), Arrays.copyOf(first, 4));
+
+    assertThat(read().problems())
+        .anyMatch(problem -> problem.startsWith("Skipped the rest of a: "))
+        .contains("Skipped b.gz, which is a damaged gzip file.");
+    assertThat(only("calls").total()).isEqualTo(5);
+  }
+
+  @Test
+  void standardInputMayHaveDocumentsAnywhereAmongOtherText() throws IOException {
+    String one = take(jvm("a").counter(1, "calls", 1)).strip();
+    String two = take(jvm("b").counter(1, "calls", 2)).strip();
+    String three = take(jvm("c").counter(1, "calls", 4)).strip();
+    String indented =
+        JSON.std
+            .with(JSON.Feature.PRETTY_PRINT_OUTPUT)
+            .asString(JSON.std.anyFrom(take(jvm("d").counter(1, "calls", 8))));
+    String text =
+        "LogType:a\r\n"
+            + one
+            + two
+            + "\r\n12:00 INFO {} "
+            + three
+            + " done\n"
+            + indented
+            + "\nEnd of LogType\n";
+    InputStream before = System.in;
+    System.setIn(new ByteArrayInputStream(text.getBytes(UTF_8)));
+    try {
+      assertThat(read(Path.of("-")).problems())
+          .containsExactly("Skipped 2 lines of other text in standard input, from line 1.");
+    } finally {
+      System.setIn(before);
+    }
+    assertThat(only("calls").total()).isEqualTo(15);
+  }
+
+  @Test
+  void collectorsFilesWithManyJvmsCountEachOnce() throws IOException {
+    Files.writeString(
+        folder.resolve("metrics-1.json"),
+        take(jvm("a").counter(1, "calls", 1)) + take(jvm("b").counter(1, "calls", 10)));
+    Files.writeString(
+        folder.resolve("metrics.json"),
+        take(jvm("b").counter(2, "calls", 20)) + take(jvm("a").counter(2, "calls", 2)));
+
+    read();
+
+    assertThat(only("calls").total()).isEqualTo(22);
+  }
+
+  @Test
+  void fileThatHoldsSomethingElseIsNamed() throws IOException {
+    jvm("a").counter(1, "calls", 5);
+    Files.writeString(folder.resolve("traces.zip"), "PK\3\4{\"resource");
+
+    assertThat(read().problems()).singleElement().asString().startsWith("Skipped traces.zip, ");
+  }
+
+  private static String take(FakeJvm jvm) throws IOException {
+    String text = Files.readString(jvm.file("metrics"));
+    Files.delete(jvm.file("metrics"));
+    return text;
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    var bytes = new ByteArrayOutputStream();
+    try (var packed = new GZIPOutputStream(bytes)) {
+      packed.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
   }
 
   private FakeJvm jvm(String instance) {
