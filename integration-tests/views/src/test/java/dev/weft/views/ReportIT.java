@@ -265,10 +265,39 @@ class ReportIT {
     assertThat(browser.rows("Latency").get(0).get(0)).contains("tea");
   }
 
+  @Test
+  void lifecycleOfAUsersOwnRulesReadsTheSameInTheTerminalAndOnThePage() {
+    String verdict;
+    try (Fork warehouse = Jvm.jvm(Warehouse.class).withRules(Warehouse.RULES).runToExit()) {
+      Path files = warehouse.succeeded().output();
+      verdict =
+          Jvm.weft("explain", "A7", files).succeeded().stdout().lines().findFirst().orElseThrow();
+      browser.open(Browser.reportOf(files));
+    }
+
+    int row =
+        browser.rows("Lifecycles").stream().map(cells -> cells.get(0)).toList().indexOf("order A7");
+    browser.click(".explained-list tbody tr:nth-child(" + (row + 1) + ") button");
+
+    assertThat(verdict)
+        .startsWith("order A7 took ")
+        .endsWith("waiting for customs: A form is missing.");
+    assertThat(browser.find(".verdict").getText())
+        .isEqualTo(verdict.replace("order A7 took", "Took"));
+    assertThat(browser.texts(".lane[role=listitem] > :first-child"))
+        .containsExactly("order A7", "parcel tea", "parcel cups");
+    assertThat(browser.texts(".lane:has(.critical) > :first-child"))
+        .containsExactly("order A7", "parcel tea");
+    assertThat(browser.texts(".state[data-tone^=wait]"))
+        .singleElement()
+        .asString()
+        .startsWith("HELD");
+  }
+
   private static void choose(String name) {
     int row =
         browser.rows("Applications").stream().map(cells -> cells.get(1)).toList().indexOf(name);
-    browser.click(".application-list tbody tr:nth-child(" + (row + 1) + ") button");
+    browser.click(".explained-list tbody tr:nth-child(" + (row + 1) + ") button");
   }
 
   private static Set<String> applications() {

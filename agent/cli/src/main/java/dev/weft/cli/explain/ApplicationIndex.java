@@ -2,168 +2,149 @@ package dev.weft.cli.explain;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.api.Signal;
+import dev.weft.cli.recording.Entry;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.LogEntry;
-import dev.weft.cli.recording.Recording;
 import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collection;
+import dev.weft.cli.trace.RecordedWait;
+import dev.weft.cli.trace.TraceIndex;
+import dev.weft.cli.trace.YarnPack;
+import dev.weft.core.control.Tree;
+import dev.weft.core.support.Names;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Keeps a few figures for every application in a first reading, enough to choose which deserve a
- * second reading in full.
- */
+/** Ranks the YARN applications among a recording's roots, by how long they were held up. */
 public final class ApplicationIndex implements Visitor {
-  private static final int MOST_APPLICATIONS = 200_000;
-
   private final Map<String, Summary> summaries = new HashMap<>();
-  private final Predicate<String> keptWhenFull;
-  private boolean full;
 
   private static final class Summary {
     final String id;
-    final String traceId;
-    long firstSeen = Long.MAX_VALUE;
+    long submitted = Long.MAX_VALUE;
     long startedOrGaveUp = Long.MAX_VALUE;
     boolean started;
     @Nullable Jvm resourceManager;
+    long longestWait;
+    long lastWaitRecord;
+    boolean waiting;
 
-    Summary(String id, String traceId) {
+    Summary(String id) {
       this.id = id;
-      this.traceId = traceId;
     }
 
     /** Roughly; {@link StartUp} has the exact figure. */
     long startUpNanos() {
       return resourceManager == null
           ? 0
-          : Math.min(startedOrGaveUp, resourceManager.lastHeard()) - firstSeen;
+          : Math.min(startedOrGaveUp, resourceManager.lastHeard()) - submitted;
     }
-  }
-
-  public ApplicationIndex() {
-    this(id -> false);
-  }
-
-  ApplicationIndex(Predicate<String> keptWhenFull) {
-    this.keptWhenFull = keptWhenFull;
   }
 
   @Override
   public void span(SpanEntry span) {
-    String id = Yarn.applicationOf(span);
-    if (id == null || span.text(Yarn.STATE) == null) {
-      return;
+    Summary summary = summaryOf(span, YarnPack.hasRule(span.text(Names.RULE)));
+    if (summary != null && sawOnResourceManager(summary, span, span.start())) {
+      String next = span.text("weft.lifecycle.next_state");
+      boolean started = "RUNNING".equals(next);
+      boolean own = YarnPack.APP.equals(span.text(Names.RULE));
+      if (started || (own && ApplicationTree.isEndingOrEnd(next))) {
+        summary.started |= started;
+        summary.startedOrGaveUp = Math.min(summary.startedOrGaveUp, span.end());
+      }
     }
-    if (size() >= MOST_APPLICATIONS && !summaries.containsKey(id) && !keptWhenFull.test(id)) {
-      full = true;
-      return;
+  }
+
+  @Override
+  public void log(LogEntry log) {
+    boolean wait = log.name().equals(RecordedWait.EVENT);
+    Summary summary =
+        summaryOf(
+            log, wait || (TraceIndex.tellsOfAState(log) && YarnPack.hasRule(log.text(Names.RULE))));
+    if (summary != null && wait) {
+      Tree body = Tree.of(log.body());
+      summary.longestWait =
+          Math.max(summary.longestWait, (long) (body.get("seconds").number() * 1e9));
+      if (log.time() >= summary.lastWaitRecord) {
+        summary.lastWaitRecord = log.time();
+        summary.waiting = body.get("end_ms").isAbsent();
+      }
+    } else if (summary != null
+        && sawOnResourceManager(summary, log, log.time())
+        && "RUNNING".equals(log.text("weft.lifecycle.state"))
+        && !summary.started) {
+      // Found running at a late attach, so that the files have nothing of its start.
+      summary.started = true;
+      summary.startedOrGaveUp = summary.submitted;
     }
-    Summary summary = summaries.computeIfAbsent(id, unused -> new Summary(id, span.traceId()));
-    String rule = Yarn.ruleOf(span);
-    if (!rule.equals(Yarn.APP) && !rule.equals(Yarn.ATTEMPT)) {
-      return;
+  }
+
+  private @Nullable Summary summaryOf(Entry entry, boolean ofYarn) {
+    String id = ofYarn ? entry.text("weft.lifecycle.root") : null;
+    if (id == null) {
+      return null;
+    }
+    return summaries.size() < TraceIndex.MOST_ROOTS
+        ? summaries.computeIfAbsent(id, Summary::new)
+        : summaries.get(id);
+  }
+
+  private static boolean sawOnResourceManager(Summary summary, Entry entry, long time) {
+    String rule = entry.text(Names.RULE);
+    if (!YarnPack.APP.equals(rule) && !YarnPack.ATTEMPT.equals(rule)) {
+      return false;
     }
     if (summary.resourceManager == null
-        || span.jvm().lastHeard() > summary.resourceManager.lastHeard()) {
-      summary.resourceManager = span.jvm();
+        || entry.jvm().lastHeard() > summary.resourceManager.lastHeard()) {
+      summary.resourceManager = entry.jvm();
     }
-    summary.firstSeen = Math.min(summary.firstSeen, Yarn.startOfState(span));
-    String next = span.text(Yarn.NEXT_STATE);
-    boolean started = "RUNNING".equals(next);
-    if (started || (rule.equals(Yarn.APP) && Yarn.isEndingOrEnd(next))) {
-      summary.started |= started;
-      summary.startedOrGaveUp = Math.min(summary.startedOrGaveUp, span.end());
-    }
+    Object millis = entry.attributes().get(YarnPack.SUBMIT_TIME);
+    // Not for one that was recovered or found after its start, which then is not in the files.
+    String state = entry.text("weft.lifecycle.state");
+    boolean starting =
+        "NEW".equals(state)
+            ? !"ACCEPTED".equals(entry.text("weft.lifecycle.next_state"))
+            : "ACCEPTED".equals(state) && entry.is("weft.lifecycle.start_unknown");
+    long submitted =
+        starting && millis instanceof Long && (Long) millis > 0 ? (Long) millis * 1_000_000 : time;
+    summary.submitted = Math.min(summary.submitted, Math.min(time, submitted));
+    return true;
   }
 
   public int size() {
     return summaries.size();
   }
 
-  public List<String> slowestFirst() {
-    return ids(summaries.values().stream(), Summary::startUpNanos);
+  public boolean has(String id) {
+    return summaries.containsKey(id);
   }
 
-  public List<String> newestFirst() {
-    return ids(summaries.values().stream(), summary -> summary.firstSeen);
+  public List<String> slowestFirst() {
+    return ids(each -> true, Summary::startUpNanos);
   }
 
   /** Those that failed before their AM registered, or are still waiting; the newest first. */
   public List<String> notStarted() {
-    return ids(
-        summaries.values().stream().filter(each -> each.resourceManager != null && !each.started),
-        summary -> summary.firstSeen);
+    return ids(each -> each.resourceManager != null && !each.started, each -> each.submitted);
   }
 
-  private static List<String> ids(Stream<Summary> summaries, ToLongFunction<Summary> descending) {
-    return summaries
+  /** Those that waited for containers: who still does, and then who did for longest. */
+  public List<String> waited() {
+    return ids(
+        each -> each.lastWaitRecord > 0,
+        each -> each.longestWait + (each.waiting ? Long.MAX_VALUE / 2 : 0));
+  }
+
+  private List<String> ids(Predicate<Summary> among, ToLongFunction<Summary> descending) {
+    return summaries.values().stream()
+        .filter(among)
         .sorted(Comparator.comparingLong(descending).thenComparing(each -> each.id).reversed())
         .map(summary -> summary.id)
         .collect(toList());
-  }
-
-  /** A sentence if there were too many applications to know them all, else nothing. */
-  public List<String> leftOut() {
-    List<String> sentences = new ArrayList<>();
-    if (full) {
-      sentences.add(
-          String.format(
-              Locale.ROOT, "Only the first %,d applications were read.", MOST_APPLICATIONS));
-    }
-    return sentences;
-  }
-
-  /** Reads the recording again for these applications, and returns them in the same order. */
-  public List<Application> load(Recording recording, Collection<String> ids) throws IOException {
-    Map<String, Application> byId = new LinkedHashMap<>();
-    Map<String, Application> byTrace = new HashMap<>();
-    for (String id : ids) {
-      Application application = new Application(id);
-      byId.put(id, application);
-      byTrace.put(Objects.requireNonNull(summaries.get(id)).traceId, application);
-    }
-    recording.read(
-        "reading applications",
-        EnumSet.of(Signal.SPANS, Signal.LOGS),
-        new Visitor() {
-          @Override
-          public void span(SpanEntry span) {
-            String id = Yarn.applicationOf(span);
-            Application application = id == null ? byTrace.get(span.traceId()) : byId.get(id);
-            if (application != null && id == null) {
-              application.addWork(span);
-            } else if (application != null) {
-              application.addLifecycleSpan(span);
-            }
-          }
-
-          @Override
-          public void log(LogEntry log) {
-            Application application = byId.get(Yarn.applicationOf(log));
-            if (application != null && log.name().equals("weft.note")) {
-              application.addNote(log);
-            }
-          }
-        });
-    List<Application> loaded = new ArrayList<>(byId.values());
-    // Its file may have been rotated away since the first reading.
-    loaded.removeIf(application -> application.things().isEmpty());
-    return loaded;
   }
 }

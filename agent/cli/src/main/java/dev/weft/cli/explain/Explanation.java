@@ -3,173 +3,135 @@ package dev.weft.cli.explain;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.recording.Fields;
-import dev.weft.core.support.Durations;
-import dev.weft.core.support.Text;
-import java.time.Instant;
+import dev.weft.cli.trace.PathStep;
+import dev.weft.cli.trace.TraceNode;
+import dev.weft.cli.trace.TraceParts;
+import dev.weft.cli.trace.TraceTree;
+import dev.weft.cli.trace.YarnPack;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Why an application took as long as it did to start, for people and as JSON. */
-public final class Explanation {
-  private static final int BAR_WIDTH = 30;
-  private static final int LONGEST_REASON_IN_VERDICT = 160;
+/** Where the time of one node of a trace went. The text, the JSON and the page all show this. */
+public abstract class Explanation {
+  final TraceTree tree;
+  final TraceNode subject;
+  final Waits waits;
 
-  private final Application application;
-  private final StartUp startUp;
-  private final List<Share> shares;
-
-  private Explanation(Application application) {
-    this.application = application;
-    this.startUp = new StartUp(application);
-    this.shares = Share.of(startUp);
+  Explanation(TraceTree tree, TraceNode subject) {
+    this.tree = tree;
+    this.subject = subject;
+    this.waits = Waits.of(tree);
   }
 
-  public static List<Explanation> slowestFirst(List<Application> applications) {
-    return applications.stream()
-        .map(Explanation::new)
+  /** Of the trace's root, or of the lifecycle with this id unless it is part of an application. */
+  public static Explanation of(TraceParts parts, @Nullable String lifecycleId) {
+    if (parts.hasWaits()
+        || parts.lifecycles().stream().anyMatch(each -> YarnPack.hasRule(each.rule()))) {
+      LaunchOrder.addEvidence(parts);
+      TraceTree tree = parts.toTree();
+      TraceNode part = find(tree, lifecycleId);
+      return part.isLifecycle() && !YarnPack.hasRule(part.rule()) && !part.equals(tree.root())
+          ? new NodeExplanation(tree, part)
+          : new ApplicationExplanation(tree);
+    }
+    TraceTree tree = parts.toTree();
+    return new NodeExplanation(tree, find(tree, lifecycleId));
+  }
+
+  public static List<Explanation> longestFirst(List<TraceParts> traces) {
+    return traces.stream()
+        .map(parts -> of(parts, null))
         .sorted(Comparator.comparingDouble(Explanation::seconds).reversed())
         .collect(toList());
   }
 
-  public Application application() {
-    return application;
+  /** The highest lifecycle with this id, else the root. */
+  static TraceNode find(TraceTree tree, @Nullable String id) {
+    return tree.root().withDescendants().stream()
+        .filter(node -> node.isLifecycle() && node.name().equalsIgnoreCase(id))
+        .findFirst()
+        .orElse(tree.root());
   }
 
-  public Clocks clocks() {
-    return startUp.clocks;
+  public abstract String id();
+
+  /** One line, with what the user most needs to know. */
+  public abstract String verdict();
+
+  /** One line that says what it is. */
+  abstract String facts();
+
+  /** The time that the shares divide: for an application its start, for all else the whole. */
+  abstract List<PhaseShare> shares();
+
+  /** The critical path of the whole. */
+  abstract List<PathStep> path();
+
+  /** What is missing or in doubt. */
+  abstract List<String> notes();
+
+  /** The fields of the JSON that say what it is. */
+  abstract Fields identity();
+
+  /** What to call a node where there is little room. */
+  String label(TraceNode node) {
+    return node.isLifecycle() ? node.rule() + " " + node.name() : node.name();
   }
 
-  /** The submission, or else the first that was seen of it. */
-  public long from() {
-    return startUp.from;
+  /** The part of a reason that is worth a line. */
+  String gist(String reason) {
+    return reason;
   }
 
-  /** Zero when its start is not in the files. */
-  public double seconds() {
-    return startUp.nanos() / 1e9;
+  /** The wait that the verdict speaks of. */
+  Waits.@Nullable Wait headline() {
+    return null;
   }
 
-  /** The largest phase and the reason for it. There must be a start to explain. */
-  public String cause() {
-    Share largest = Collections.max(shares, Comparator.comparingLong(share -> share.nanos));
-    String reason = largest.mainReason();
-    return String.format(
-        Locale.ROOT,
-        "%s (%.0f%%) %s%s",
-        format(largest.nanos),
-        largest.permille / 10.0,
-        largest.phase.inASentence(),
-        reason == null ? "." : ": " + Text.cut(oneLine(reason), LONGEST_REASON_IN_VERDICT));
+  /** The host's own words for a failure, where they say more than the verdict. */
+  List<String> diagnostics() {
+    return new ArrayList<>();
   }
 
-  private String verdict() {
-    return shares.isEmpty()
-        ? application.id() + ": its start is not in these files."
-        : application.id() + " " + whatHappened() + ": " + cause();
+  Fields run() {
+    return new Fields();
   }
 
-  private String whatHappened() {
-    String total = format(startUp.nanos());
-    String bound = (startUp.fromSubmission ? "" : "at least ") + total;
-    switch (startUp.outcome) {
-      case STARTED:
-        return "took " + bound + " to start";
-      case WAITING:
-        return "has not started after " + bound;
-      case FAILED:
-        return "failed after " + bound + " without starting";
-      case KILLED:
-        return "was killed after " + bound + " without starting";
-      default:
-        return "spent " + total + " on its node before the AM's process ran";
-    }
+  public final boolean isApplication() {
+    return this instanceof ApplicationExplanation;
   }
 
-  List<String> toLines() {
-    List<String> lines = new ArrayList<>();
-    lines.add(verdict());
-    lines.add(facts());
-    if (!shares.isEmpty()) {
-      lines.add("");
-      shares.forEach(share -> addLines(share, lines));
-      lines.add(row("total", startUp.nanos(), 1000));
-    }
-    List<String> notes = new ArrayList<>(startUp.notes);
-    String diagnostics = startUp.diagnostics();
-    if (diagnostics != null) {
-      notes.add(0, "Diagnostics: " + oneLine(diagnostics));
-    }
-    if (!notes.isEmpty()) {
-      lines.add("");
-      lines.addAll(notes);
-    }
-    return lines;
+  /** Zero when the files do not have that time. */
+  public final double seconds() {
+    return PhaseShare.total(shares()) / 1e9;
   }
 
-  private String facts() {
-    List<String> facts = new ArrayList<>();
-    facts.add((startUp.fromSubmission ? "Submitted " : "First seen ") + fromAsText());
-    String[][] known = {
-      {"name", application.text("yarn.app.name")},
-      {"queue", application.text("queue")},
-      {"user", application.text("user")},
-      {"last seen", application.state()}
-    };
-    for (String[] fact : known) {
-      if (fact[1] != null) {
-        facts.add(fact[0] + " " + fact[1]);
-      }
-    }
-    return String.join(", ", facts);
+  /** How long it has been waiting for containers as the files end; else zero. */
+  public final double secondsWaiting() {
+    Waits.Wait ongoing = waits.ongoing();
+    return ongoing == null ? 0 : waits.nanosUpTo(ongoing) / 1e9;
   }
 
-  private static void addLines(Share share, List<String> lines) {
-    int length = Math.round(share.permille * BAR_WIDTH / 1000f);
-    String bar = length == 0 ? "" : "  " + String.join("", Collections.nCopies(length, "#"));
-    lines.add(row(share.phase.words, share.nanos, share.permille) + bar);
-    for (Share.Reason reason : share.reasons.values()) {
-      lines.add(
-          String.format(
-              "      from %-19s %8s  %s",
-              "+" + format(reason.firstAfter), format(reason.nanos), oneLine(reason.text)));
-    }
+  /** The largest phase and the reason for it. There must be a time to explain. */
+  public final String cause() {
+    return PhaseShare.largest(shares()).asCause(this::gist);
   }
 
-  private static String row(String name, long nanos, long permille) {
-    return String.format(Locale.ROOT, "  %-28s %8s %6.1f%%", name, format(nanos), permille / 10.0);
+  /** Where times are counted from. */
+  long from() {
+    return subject.start();
   }
 
-  public Map<String, Object> toJson() {
-    return new Fields()
-        .put("application", application.id())
-        .put("verdict", verdict())
-        .put("outcome", startUp.outcome.name().toLowerCase(Locale.ROOT))
-        .put("name", application.text("yarn.app.name"))
-        .put("queue", application.text("queue"))
-        .put("user", application.text("user"))
-        .put("state", application.state())
-        .put("from", fromAsText())
-        .put("from_submission", startUp.fromSubmission)
-        .put("seconds", shares.isEmpty() ? null : seconds())
-        .put("phases", shares.stream().map(Share::toJson).collect(toList()))
-        .put("diagnostics", startUp.diagnostics())
-        .put("notes", startUp.notes)
-        .toMap();
+  /** For the command line. */
+  final Map<String, Object> toJson() {
+    return ExplanationJson.forScripts(this);
   }
 
-  private String fromAsText() {
-    return Instant.ofEpochMilli(startUp.from / 1_000_000).toString();
-  }
-
-  private static String format(long nanos) {
-    return Durations.format(nanos / 1e9);
-  }
-
-  private static String oneLine(String text) {
-    return text.replaceAll("\\s+", " ");
+  /** For the page, with no more than so many spans in the tree. */
+  public final Map<String, Object> toJson(int mostSpans) {
+    return ExplanationJson.forThePage(this, mostSpans);
   }
 }

@@ -1,5 +1,5 @@
 /**
- * The {@code explain} command: puts a YARN application together from the spans of the {@code
- * yarn-lifecycles} pack, and accounts for its start. Uses {@code cli.recording}.
+ * The {@code explain} command: accounts for the time of any lifecycle or trace, and for a YARN
+ * application its start, its waits and its failure. Uses {@code cli.trace} and {@code cli.live}.
  */
 package dev.weft.cli.explain;

@@ -69,6 +69,14 @@ final class MailboxConnection implements Connection {
     return ask(request);
   }
 
+  Tree waits(@Nullable String application) {
+    Map<String, Object> request = request("waits");
+    if (application != null) {
+      request.put("id", application);
+    }
+    return ask(request);
+  }
+
   void detach() {
     ask(request("detach"));
   }

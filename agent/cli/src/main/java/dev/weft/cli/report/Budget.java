@@ -13,12 +13,15 @@ import java.util.function.Function;
  * fit is owned up to.
  */
 final class Budget {
-  /** With the page's own 0.4 MB, these come to 9.7 MB. */
+  /** With the page's own 0.4 MB, these come to 9.8 MB. */
   enum Part {
     LATENCY(2_500, "latency series", "the slowest of each metric"),
-    APPLICATIONS(1_500, "applications", "the slowest to start, those that did not, and the newest"),
-    WORK(1_500, "waterfalls' calls and events", "those of the slowest applications"),
-    DELAYS(300, "rows of start-up delays", "the first by queue"),
+    APPLICATIONS(1_700, "applications", "the slowest, the waiting, the failed and the newest"),
+    APPLICATION_SPANS(900, "applications' calls and events", "those of the slowest"),
+    LIFECYCLES(300, "lifecycles", "the longest, the failed and the newest"),
+    LIFECYCLE_SPANS(200, "lifecycles' calls and events", "those of the longest"),
+    WAITS(50, "rows of time waited", "the longest"),
+    DELAYS(250, "rows of start-up delays", "the first by queue"),
     EDGES(700, "event edges", "the slowest"),
     DISPATCHERS(100, "dispatchers", "the most clogged"),
     DUMPS(2_000, "dumps", "the newest"),

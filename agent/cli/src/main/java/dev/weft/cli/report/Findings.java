@@ -8,6 +8,7 @@ import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Series;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +23,14 @@ final class Findings {
   private Findings() {}
 
   static List<Map<String, Object>> in(
-      List<Explanation> slowestFirst,
+      Explanations explained,
       Metrics metrics,
       List<Dispatcher> mostCloggedFirst,
       Incidents incidents) {
     Findings findings = new Findings();
-    slowestFirst.stream().limit(1).filter(each -> each.seconds() > 0).forEach(findings::addStart);
+    findings.addFirst("start", explained.applications);
+    findings.addFirst("lifecycle", explained.others);
+    findings.addWaiting(explained.applications);
     List<Series> calls = Latency.slowestFirst(metrics);
     calls.removeIf(series -> series.text(Names.FUNCTION) == null);
     findings.addSlowest("store", calls, Findings::isStore);
@@ -42,11 +45,29 @@ final class Findings {
     return series.metric().contains(".store.");
   }
 
-  private void addStart(Explanation slowest) {
-    add("start")
-        .put("application", slowest.application().id())
-        .put("seconds", slowest.seconds())
-        .put("cause", slowest.cause());
+  private void addFirst(String kind, List<Explanation> longestFirst) {
+    longestFirst.stream()
+        .limit(1)
+        .filter(each -> each.seconds() > 0)
+        .forEach(
+            each ->
+                add(kind)
+                    .put("id", each.id())
+                    .put("seconds", each.seconds())
+                    .put("cause", each.cause()));
+  }
+
+  private void addWaiting(List<Explanation> applications) {
+    List<Explanation> waiting = new ArrayList<>(applications);
+    waiting.removeIf(each -> each.secondsWaiting() == 0);
+    if (!waiting.isEmpty()) {
+      Explanation longest =
+          Collections.max(waiting, Comparator.comparingDouble(Explanation::secondsWaiting));
+      add("waiting")
+          .put("id", longest.id())
+          .put("verdict", longest.verdict())
+          .put("more", waiting.size() - 1);
+    }
   }
 
   private void addSlowest(String kind, List<Series> slowestFirst, Predicate<Series> among) {

@@ -1,7 +1,6 @@
 package dev.weft.cli.report;
 
 import dev.weft.cli.explain.ApplicationIndex;
-import dev.weft.cli.explain.Explanation;
 import dev.weft.cli.flow.Dispatcher;
 import dev.weft.cli.flow.Edge;
 import dev.weft.cli.flow.FlowGraph;
@@ -10,6 +9,7 @@ import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
 import dev.weft.cli.report.Budget.Part;
+import dev.weft.cli.trace.TraceIndex;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,17 +24,20 @@ final class Report {
 
   Report(Recording recording) throws IOException {
     Metrics metrics = new Metrics();
-    ApplicationIndex index = new ApplicationIndex();
+    TraceIndex roots = new TraceIndex(id -> false);
+    ApplicationIndex applications = new ApplicationIndex();
     Incidents incidents = new Incidents();
     Dumps dumps = new Dumps();
-    recording.readAll(metrics, index, incidents, dumps);
-    List<Explanation> applications = Applications.chooseAndExplain(index, recording);
+    recording.readAll(metrics, roots, applications, incidents, dumps);
+    Explanations explained = new Explanations(roots, applications, recording);
     FlowGraph flow = new FlowGraph(metrics);
     List<Dispatcher> dispatchers = flow.dispatchers();
 
-    List<Map<String, Object>> findings = Findings.in(applications, metrics, dispatchers, incidents);
+    List<Map<String, Object>> findings = Findings.in(explained, metrics, dispatchers, incidents);
     data.put("findings", budget.fit(Part.FINDINGS, findings, finding -> finding))
-        .put("applications", Applications.toJson(applications, index.size(), budget))
+        .put("applications", explained.applicationsToJson(budget))
+        .put("lifecycles", explained.othersToJson(budget))
+        .put("waited", TimeWaited.toJson(metrics, budget))
         .put("delays", Delays.toJson(metrics, budget))
         .put("latency", Latency.toJson(metrics, budget))
         .put("slowEdge", FlowGraph.SLOW)
@@ -46,7 +49,7 @@ final class Report {
     addSources(recording.jvms());
 
     leftOut.addAll(metrics.leftOut());
-    leftOut.addAll(index.leftOut());
+    leftOut.addAll(roots.leftOut());
     leftOut.addAll(budget.leftOut());
     data.put("leftOut", leftOut).put("problems", recording.problems());
   }

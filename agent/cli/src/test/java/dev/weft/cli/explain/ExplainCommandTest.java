@@ -4,35 +4,18 @@ import static dev.weft.cli.Outcome.weft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.cli.recording.FakeJvm;
-import dev.weft.cli.recording.FakeThing;
+import dev.weft.cli.recording.FakeLifecycle;
 import dev.weft.core.control.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ExplainCommandTest {
-  private static final String ID = "application_17_0002";
-  private static final String LIMIT = "User's AM resource limit exceeded.";
-
-  @TempDir Path folder;
-
-  private FakeJvm rm;
-  private FakeJvm nm;
-
-  @BeforeEach
-  void startDaemons() {
-    rm = new FakeJvm(folder.resolve("rm"), "ResourceManager", "master");
-    nm = new FakeJvm(folder.resolve("nm"), "NodeManager", "node1");
-  }
-
+class ExplainCommandTest extends OnAFakeCluster {
   @Test
   void verdictNamesTheLargestPhaseAndTheReasonThatHeldLongest() {
     startsIn20Seconds();
@@ -94,8 +77,9 @@ class ExplainCommandTest {
     master(1).to(4, "LOCALIZING").to(9, "LOCALIZATION_FAILED").to(9.5, "DONE");
 
     assertThat(explain())
-        .startsWith(ID + " failed after 10.0 s without starting: 5.50 s (55%) localizing.")
-        .contains("Diagnostics: No such file.");
+        .startsWith(ID + " failed after 10.0 s without starting: No such file.")
+        .contains("localizing 5.50 s 55.0% #################")
+        .noneMatch(line -> line.contains("Diagnostics"));
   }
 
   @Test
@@ -110,7 +94,7 @@ class ExplainCommandTest {
   @Test
   void attemptThatFailedBeforeRegisteringIsAPhaseOfItsOwn() {
     accepted().to(50, "RUNNING");
-    FakeThing first = launched(scheduled(), 1, 3).with("yarn.diagnostics", "Exit code 1.");
+    FakeLifecycle first = launched(scheduled(), 1, 3).with("yarn.diagnostics", "Exit code 1.");
     first.to(42, "FINAL_SAVING").to(43, "FAILED");
     master(1).to(5, "LOCALIZING").to(40, "SCHEDULED").to(41, "RUNNING");
     launched(attempt(2).to(43, "SUBMITTED").to(43, "SCHEDULED"), 2, 44).to(50, "RUNNING");
@@ -165,7 +149,7 @@ class ExplainCommandTest {
   @Test
   void resourceManagersFilesAloneSayWhichAreMissing() {
     startsIn20Seconds();
-    new FakeThing(rm, "yarn.container", containerId(1), ID)
+    new FakeLifecycle(rm, "yarn.container", containerId(1), ID)
         .with("yarn.node", "node1:8041")
         .to(12, "ALLOCATED");
 
@@ -240,7 +224,10 @@ class ExplainCommandTest {
     launched(attempt(1).to(70, "SUBMITTED").to(70, "SCHEDULED"), 1, 72).to(80, "RUNNING");
 
     assertThat(verdict()).endsWith("took 80.0 s to start: 60.0 s (75%) not recorded.");
-    assertThat(explain()).contains("waiting for a container 10.0 s 12.5% ####");
+    assertThat(explain())
+        .contains(
+            "waiting for a container 10.0 s 12.5% ####",
+            "With the time between, its AM waited 70.0 s for a container.");
   }
 
   @Test
@@ -254,7 +241,7 @@ class ExplainCommandTest {
   @Test
   void mastersContainerIsKeptAmongMany() {
     for (int i = 99; i > 1; i--) {
-      new FakeThing(nm, "yarn.nm.container", "container_17_0002_01_%06d".formatted(i), ID)
+      new FakeLifecycle(nm, "yarn.nm.container", "container_17_0002_01_%06d".formatted(i), ID)
           .to(30, "LOCALIZING");
     }
     startsIn20Seconds();
@@ -312,55 +299,5 @@ class ExplainCommandTest {
     app().with("yarn.app.name", "a\u001b[2Jjob\nfake line").to(0, "NEW_SAVING");
 
     assertThat(weft("explain", ID, folder).out()).contains("\\u001b[2Jjob\\u000afake line");
-  }
-
-  private void startsIn20Seconds() {
-    accepted().to(20, "RUNNING");
-    launched(scheduled().note(1.9, LIMIT + " ").note(11, "Activated."), 1, 12).to(20, "RUNNING");
-    master(1).to(14, "LOCALIZING").to(16, "SCHEDULED").to(17, "RUNNING");
-  }
-
-  private void rejected(String id) {
-    new FakeThing(rm, "yarn.app", id, id).to(30, "NEW_SAVING").to(31, "FAILED");
-  }
-
-  private FakeThing app() {
-    return new FakeThing(rm, "yarn.app", ID, ID).with("user", "alice");
-  }
-
-  private FakeThing accepted() {
-    return app().to(0, "NEW_SAVING").to(1, "SUBMITTED").with("queue", "root.a").to(1.5, "ACCEPTED");
-  }
-
-  private FakeThing attempt(int number) {
-    return new FakeThing(rm, "yarn.am", "appattempt_17_0002_00000" + number, ID);
-  }
-
-  private FakeThing scheduled() {
-    return attempt(1).to(1.6, "SUBMITTED").to(2, "SCHEDULED");
-  }
-
-  private static FakeThing launched(FakeThing attempt, int number, double allocated) {
-    return attempt
-        .with("yarn.am.container", containerId(number))
-        .to(allocated, "ALLOCATED_SAVING")
-        .to(allocated + 1, "ALLOCATED")
-        .to(allocated + 2, "LAUNCHED");
-  }
-
-  private FakeThing master(int attempt) {
-    return new FakeThing(nm, "yarn.nm.container", containerId(attempt), ID);
-  }
-
-  private static String containerId(int attempt) {
-    return "container_17_0002_0" + attempt + "_000001";
-  }
-
-  private List<String> explain() {
-    return weft("explain", ID, folder).exitedWith(0).lines();
-  }
-
-  private String verdict() {
-    return explain().get(0);
   }
 }

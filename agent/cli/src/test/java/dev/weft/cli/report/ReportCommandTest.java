@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.weft.cli.Outcome;
 import dev.weft.cli.recording.FakeJvm;
-import dev.weft.cli.recording.FakeThing;
+import dev.weft.cli.recording.FakeLifecycle;
 import dev.weft.core.control.Tree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -47,7 +47,7 @@ class ReportCommandTest {
 
     Tree data = report();
 
-    assertThat(finding(data, "start").get("application").text()).isEqualTo("application_1_0002");
+    assertThat(finding(data, "start").get("id").text()).isEqualTo("application_1_0002");
     assertThat(finding(data, "start").get("cause").text()).isEqualTo("30.0 s (100%) storing.");
     assertThat(finding(data, "store").get("attributes").get(FUNCTION).text())
         .isEqualTo("Store.put");
@@ -96,16 +96,16 @@ class ReportCommandTest {
   void waterfallNestsThingsAndTheirWorkAcrossJvmsBeforeTheyEnd() throws IOException {
     String id = "application_1_0001";
     String container = "container_e02_1_0001_01_000001";
-    FakeThing app = application(1, 2);
-    new FakeThing(jvm, "yarn.am", "appattempt_1_0001_000001", id).to(2, "SCHEDULED");
-    new FakeThing(jvm, "yarn.container", container, id).to(3, "ALLOCATED");
-    new FakeThing(new FakeJvm(folder, "NodeManager", "nm"), "yarn.nm.container", container, id)
+    FakeLifecycle app = application(1, 2);
+    new FakeLifecycle(jvm, "yarn.am", "appattempt_1_0001_000001", id).to(2, "SCHEDULED");
+    new FakeLifecycle(jvm, "yarn.container", container, id).to(3, "ALLOCATED");
+    new FakeLifecycle(new FakeJvm(folder, "NodeManager", "nm"), "yarn.nm.container", container, id)
         .to(4, "LOCALIZING");
     jvm.span("put", 0.6, 0.7, Map.of("traceId", id, "spanId", "2", "parentSpanId", "1"))
         .span("store", 0.5, 1, Map.of("traceId", id, "spanId", "1", "parentSpanId", app.spanId()))
         .span("unrelated", 0.5, 1, Map.of("traceId", "other", "spanId", "3"));
 
-    assertThat(report().get("applications").items().get(0).get("waterfall").get("rows").items())
+    assertThat(report().get("applications").items().get(0).get("tree").get("rows").items())
         .map(row -> row.get("depth").integer() + " " + row.get("name").text())
         .containsExactly(
             "0 " + id,
@@ -190,7 +190,7 @@ class ReportCommandTest {
   @Test
   void wrongFolderOrOutputIsRefusedAndNothingIsLost() throws IOException {
     Files.writeString(page, "an earlier report");
-    assertThat(weft("report", folder, "-o", page).refusal(1)).contains("no *.metrics.jsonl");
+    assertThat(weft("report", folder, "-o", page).refusal(1)).contains("type: file");
     assertThat(weft("report", folder.resolve("typo")).refusal(1)).contains("typo", "no such");
 
     jvm.counter(1, "calls", 1);
@@ -198,12 +198,14 @@ class ReportCommandTest {
         .contains("no folder");
     assertThat(weft("report", folder, "-o", jvm.file("metrics")).refusal(1))
         .contains("not a file to read");
+    Path collected = Files.copy(jvm.file("metrics"), folder.resolve("metrics.json"));
+    assertThat(weft("report", folder, "-o", collected).refusal(1)).contains("not a file to read");
     assertThat(page).hasContent("an earlier report");
   }
 
-  private FakeThing application(int number, double seconds) {
+  private FakeLifecycle application(int number, double seconds) {
     String id = "application_1_%04d".formatted(number);
-    return new FakeThing(jvm, "yarn.app", id, id)
+    return new FakeLifecycle(jvm, "yarn.app", id, id)
         .to(number / 1e3, "NEW_SAVING")
         .to(number / 1e3 + seconds, "ACCEPTED")
         .to(number / 1e3 + seconds, "RUNNING");

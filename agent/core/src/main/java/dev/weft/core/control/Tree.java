@@ -19,6 +19,11 @@ public final class Tree {
     this.value = value;
   }
 
+  /** Over maps, lists, strings, numbers and booleans. */
+  public static Tree of(@Nullable Object value) {
+    return new Tree(value);
+  }
+
   public static Tree parse(String json) throws IOException {
     return new Tree(JSON.std.anyFrom(json));
   }

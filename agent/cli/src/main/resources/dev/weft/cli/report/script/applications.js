@@ -1,37 +1,32 @@
 const OUTCOMES = {waiting: 'not started', failed: 'failed to start', killed: 'killed before start', node_only: 'node only'};
 
-function applicationsSection({applications, delays}, reveal) {
+function applicationsSection({applications, waited, delays}, reveal) {
   return [
     applications.length > 0 && applicationBrowser(applications, reveal),
+    waited.length > 0 && waitedTable(waited),
     delays.length > 0 && delayTable(delays),
   ].flat().filter(Boolean);
 }
 
 function applicationBrowser(applications, reveal) {
-  const longest = largest(applications, app => app.seconds);
-  const detail = el('div.card.application');
-  const table = dataTable({
+  const trouble = app => OUTCOMES[app.outcome]
+    ?? (app.run.final_status === 'FAILED' ? 'failed' : app.waits.some(wait => wait.ongoing) ? 'waiting' : null);
+  return explanationBrowser({
     label: 'Applications',
-    sortBy: 'Start-up',
-    onSelect: app => fill(detail, explanation(app), waterfall(app)),
+    items: applications,
+    reveal,
+    words: app => [app.id, app.name, app.queue, app.user, app.state, trouble(app)],
     columns: [
-      {name: 'Application', value: app => app.application},
+      {name: 'Application', value: app => app.id},
       {name: 'Name', value: app => app.name && shorten(app.name, 60)},
       {name: 'Queue', value: app => app.queue},
       {name: 'User', value: app => app.user},
       {name: 'Submitted', value: app => app.from_submission ? dateTime(app.from) : null,
         show: app => app.from_submission ? clock(app.from) : '–'},
-      {name: 'State', value: app => app.state,
-        show: app => [app.state, OUTCOMES[app.outcome] && el('span.bad', ` ${OUTCOMES[app.outcome]}`)]},
+      {name: 'State', value: app => app.state, show: app => [app.state, trouble(app) && el('span.bad', ` ${trouble(app)}`)]},
       {name: 'Start-up', numeric: true, value: app => app.seconds, show: startUpTime},
-      {name: 'Phases', fixed: true, show: app => phaseBar(app, longest)},
     ],
   });
-  const search = searchBox('Filter applications', () => table.show(applications.filter(app =>
-    search.matches([app.application, app.name, app.queue, app.user, app.state, OUTCOMES[app.outcome]].join(' ')))));
-  table.show(applications).select(applications[0]);
-  reveal.application = id => table.select(applications.find(app => app.application === id) ?? applications[0]);
-  return [el('div.card.application-list', applications.length > 6 && el('div.toolbar', search), table), detail];
 }
 
 function startUpTime(app) {
@@ -39,28 +34,24 @@ function startUpTime(app) {
   return (onlyABound ? '≥ ' : '') + duration(app.seconds);
 }
 
-function phaseBar(app, fullSeconds) {
-  return app.seconds != null && el('div.phase-bar', {style: {width: cssPercent(app.seconds / fullSeconds)}},
-    app.phases.map(phase => el('span',
-      {'data-phase': phase.phase, title: `${phase.name}: ${duration(phase.seconds)}`, style: {width: `${phase.percent}%`}})));
-}
-
-function explanation(app) {
-  const reason = ({text, after, seconds}) =>
-    el('p.reason', el('b', shorten(text, 400)), ' ', el('span', `${duration(seconds)}, from +${duration(after)}`));
-  return el('div.explanation.padded',
-    el('h3', app.application),
-    el('p.verdict', {role: 'status'}, app.verdict.slice(app.application.length).replace(/^:? (.)/, (_, c) => c.toUpperCase())),
-    phaseBar(app, app.seconds),
-    app.seconds != null && el('div.phases',
-      app.phases.map(phase => [
-        el('span', el('span.swatch', {'data-phase': phase.phase}), phase.name),
-        el('span.number', duration(phase.seconds)),
-        el('span.number.muted', `${phase.percent.toFixed(1)}%`),
-        phase.reasons.map(reason),
-      ])),
-    app.diagnostics && el('p.caveat', app.diagnostics),
-    app.notes.map(note => el('p.caveat', note)));
+function waitedTable(waited) {
+  const longest = largest(waited, row => row.seconds);
+  const table = dataTable({
+    label: 'Time waited',
+    sortBy: 'Waited',
+    columns: [
+      {name: 'Cause', value: row => row.cause},
+      {name: 'Queue', value: row => row.queue},
+      {name: 'For', value: row => row.for},
+      durationColumn('Waited', row => row.seconds),
+      {name: 'Compared', fixed: true, show: row =>
+        el('div.phase-bar', {style: {width: cssPercent(row.seconds / longest)}}, el('span', {'data-tone': 'wait-0', style: {width: '100%'}}))},
+    ],
+  });
+  return el('div.card.waited',
+    el('div.toolbar', el('h3', 'Time waited by cause and queue'),
+      el('span.muted.small', 'Of all applications together. The queue is the one whose limit bound.')),
+    table.show(waited));
 }
 
 function delayTable(delays) {

@@ -4,18 +4,21 @@ function findingsSection(data, reveal) {
     linkTo('latency', breakable(seriesName(finding)), () => reveal.series(finding)),
     `${counted(finding.all.count, 'call')} in ${finding.service}`
       + (finding.all.count > 1 ? `: median ${duration(finding.all.p50)}, longest ${duration(finding.all.max)}.` : '.'));
+  const explained = (section, id) => linkTo(section, id, () => reveal[section](id));
   const cards = {
-    start: finding => findingCard('Slowest application start', finding.seconds, '',
-      linkTo('applications', finding.application, () => reveal.application(finding.application)), finding.cause),
+    start: finding => findingCard('Slowest application start', finding.seconds, '', explained('applications', finding.id), finding.cause),
+    lifecycle: finding => findingCard('Longest lifecycle', finding.seconds, '', explained('lifecycles', finding.id), finding.cause),
     store: slowestSeries('Slowest store operation'),
     call: slowestSeries(data.findings.some(each => each.kind === 'store') ? 'Slowest other call' : 'Slowest call'),
     dispatcher: finding => dispatcherFinding(finding, reveal),
   };
   const shown = data.findings.filter(finding => cards[finding.kind]).map(finding => cards[finding.kind](finding));
-  const [stuck, dropped] = ['stuck', 'dropped'].map(kind => data.findings.find(finding => finding.kind === kind));
+  const [waiting, stuck, dropped] = ['waiting', 'stuck', 'dropped'].map(kind => data.findings.find(finding => finding.kind === kind));
   const partial = [...data.problems, ...data.leftOut];
   const clear = [!stuck && 'Nothing was reported stuck.', !dropped && 'Weft reported no dropped data.'].filter(Boolean);
   return [
+    waiting && alertCard('waiting', 'Waiting', el('p', explained('applications', waiting.id), waiting.verdict.slice(waiting.id.length),
+      waiting.more > 0 && el('span.muted', ` At least ${counted(waiting.more, 'other application')} waited as the files end.`))),
     shown.length > 0 && el('div.findings', shown),
     stuck && alertCard('stuck', 'Stuck', el('p', `${stuck.text} `, el('span.muted', `${stuck.jvm}. `),
       linkTo('incidents', stuck.count === 1 ? 'See the report' : `See ${counted(stuck.count, 'report')}`))),

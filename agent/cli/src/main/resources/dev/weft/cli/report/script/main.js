@@ -3,6 +3,7 @@ function showReport(data) {
   const sections = [
     ['findings', 'Findings', findingsSection],
     ['applications', 'Applications', applicationsSection],
+    ['lifecycles', 'Lifecycles', lifecyclesSection],
     ['latency', 'Latency', latencySection],
     ['flow', 'Event flow', flowSection],
     ['dumps', data.dumps.some(hasQueues) ? 'Scheduler' : 'State dumps', dumpsSection],

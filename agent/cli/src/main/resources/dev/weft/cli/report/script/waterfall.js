@@ -1,66 +1,63 @@
-const THING_NAMES = {'yarn.app': 'application', 'yarn.am': 'attempt', 'yarn.container': 'container', 'yarn.nm.container': 'on its node'};
-
-// The same name means another thing in another state machine, so a rule's own entry comes first.
-const PHASE_OF_STATE = new Map(Object.entries({
-  'NEW': 'accepting', 'SUBMITTED': 'accepting', 'ACCEPTED': 'accepting',
-  'NEW_SAVING': 'storing', 'ALLOCATED_SAVING': 'storing', 'LAUNCHED_UNMANAGED_SAVING': 'storing', 'FINAL_SAVING': 'storing',
-  'yarn.am SCHEDULED': 'waiting',
-  'SCHEDULED': 'launching', 'ALLOCATED': 'launching', 'ACQUIRED': 'launching', 'yarn.nm.container NEW': 'launching',
-  'LOCALIZING': 'localizing', 'LAUNCHED': 'am_start_up', 'RUNNING': 'running',
-  'LOCALIZATION_FAILED': 'failed_attempts', 'EXITED_WITH_FAILURE': 'failed_attempts',
-  '(not recorded)': 'not_recorded',
-}));
-
-function waterfall(app) {
-  const {rows, jvms, cut} = app.waterfall;
-  const startOf = row => row.states ? row.states[0][1] : row.start;
-  const life = largest(rows, row => row.states ? row.states.at(-1)[2] : row.end);
-  const work = rows.filter(row => !row.states).length;
-  const range = choices('Time range', ['Start-up', 'Whole life'], app.seconds ? 'Start-up' : 'Whole life', draw);
+/** The tree of an explanation. Where its phases cover only the start, that is shown first. */
+function waterfall(item) {
+  const {rows, jvms, left_out: leftOut} = item.tree;
+  const life = Math.max(item.run.seconds, largest(rows, row => row.end));
+  const work = rows.filter(row => !row.states && row.depth > 0).length;
+  const goesOn = item.outcome === 'started';
+  const laterMatters = item.run.final_status === 'FAILED' || item.waits.some(wait => wait.headline && wait.for !== 'am');
+  const range = choices('Time range', ['Start-up', 'Whole life'], goesOn && !laterMatters ? 'Start-up' : 'Whole life', draw);
   const withWork = el('input', {type: 'checkbox', onchange: draw});
   const lanes = el('div.waterfall.scroll', {role: 'list'});
-  const hint = (app.outcome === 'started' ? 'The AM registered at the dashed line. ' : '')
-    + 'Point at a row, or move to it with the arrow keys, for its times.';
+  const hint = (goesOn ? 'The AM registered at the dashed line. ' : '')
+    + 'The critical path is underlined. Point at a row, or move to it with the arrow keys, for its times.';
   const readout = el('p.footnote', {role: 'status'}, hint);
   draw();
   return el('div.trace',
-    el('div.toolbar', el('h3', 'Waterfall'), app.seconds != null && range,
+    el('div.toolbar', el('h3', 'Waterfall'), goesOn && range,
       work > 0 && el('label.last', withWork, `Calls and events (${count(work)})`)),
     lanes, readout,
-    cut && el('p.footnote', 'The trace is larger than this: its later containers, calls and events are left out.'));
+    leftOut > 0 && el('p.footnote',
+      `It has the critical path, the failed and the longest; ${count(leftOut)} other spans and lifecycles are left out.`));
 
   function draw() {
-    const end = Math.max(1e-3, range.chosen === 'Start-up' ? Math.min(app.seconds * 1.08, Math.max(life, app.seconds)) : life);
+    const end = Math.max(1e-3, range.chosen === 'Start-up' ? Math.min(item.seconds * 1.08, life) : life);
     const ticks = durationTicks(end, 7);
-    const shown = rows.filter(row => (row.states || withWork.checked) && startOf(row) <= end);
+    const shown = rows.filter(row => (row.states || row.depth === 0 || withWork.checked) && row.start <= end);
     lanes.style.setProperty('--tick', cssPercent(ticks[1].value / end));
     fill(lanes,
       el('div.lane.axis', {'aria-hidden': 'true'}, el('span'), el('span'), el('div.track',
         ticks.filter(tick => tick.value < end * 0.94).map(tick => el('span', {style: {left: cssPercent(tick.value / end)}}, tick.label)))),
-      shown.map(row => lane(row, end)));
+      shown.map(row => lane(row, end)),
+      item.waits.some(wait => wait.start <= end) && waitLane(end));
     rove(lanes, '[role=listitem]');
   }
 
   function lane(row, end) {
-    const [service, jvm] = jvms[row.jvm];
-    const peers = jvms.filter(([other]) => other === service);
-    const words = `${row.name} in ${jvm}: ` + (row.states
-      ? row.states.map(describeStay).join(', ') + (row.states.at(-1)[3] ? `, then ${row.last}.` : '.')
-      : `${duration(row.end - row.start)}, from ${duration(row.start)}${row.failed ? ', failed' : ''}.`);
-    const tell = () => readout.textContent = words;
-    return el(row.states ? 'div.lane' : 'div.lane.work', {role: 'listitem', 'aria-label': words, onfocus: tell, onmouseenter: tell},
-      el('span', {style: {'padding-left': `${10 * Math.min(row.depth, 10)}px`}}, row.states ? thingName(row) : workName(row)),
-      el('span.muted', {title: jvm}, peers.length > 1 ? `${service} ${peers.indexOf(jvms[row.jvm]) + 1}` : service),
-      el('div.track', row.states ? row.states.map(stay => stayBar(row, stay, end)) : callBar(row, end),
-        app.outcome === 'started' && el('span.registered', {style: {left: cssPercent(app.seconds / end)}})));
+    const jvm = jvms[row.jvm];
+    const peers = jvms.filter(other => other.service === jvm?.service);
+    const words = `${row.name}${jvm ? ` in ${jvm.name}` : ''}: ` + (row.states
+      ? row.states.map(describeState).join(', ') + (row.states.at(-1).open || !row.last_state ? '' : `, then ${row.last_state}`)
+      : `${duration(row.end - row.start)}, from ${duration(row.start)}`) + (row.error ? `; failed (${row.error}).` : '.');
+    return el(row.states ? 'div.lane' : 'div.lane.work', telling(words),
+      el(row.error ? 'span.bad' : 'span', {style: {'padding-left': `${10 * Math.min(row.depth, 10)}px`}}, row.label ?? workName(row)),
+      el('span.muted', {title: jvm?.name}, peers.length > 1 ? `${jvm.service} ${peers.indexOf(jvm) + 1}` : jvm?.service),
+      el('div.track', row.states ? row.states.map(state => stateBar(state, describeState(state), end)) : callBar(row, end),
+        row.critical?.map(([from, to]) => from < end && el('span.critical', {style: between(from, to, end)})),
+        goesOn && el('span.registered', {style: {left: cssPercent(item.seconds / end)}})));
   }
-}
 
-function thingName({rule, name}) {
-  const numbers = name.split('_').filter(part => /^\d+$/.test(part)).map(Number);
-  const number = {'yarn.am': numbers.slice(2), 'yarn.container': numbers.slice(3)}[rule] ?? [];
-  const ofNode = rule === 'yarn.nm.container' ? `container ${numbers.at(-1)} ` : '';
-  return `${ofNode}${THING_NAMES[rule]} ${number.join('')}`;
+  function waitLane(end) {
+    const name = wait => `${wait.cause} ${wait.ongoing ? '≥ ' : ''}${duration(wait.seconds)}`;
+    return el('div.lane.waits', telling(item.waits.map(wait => `Waited ${duration(wait.seconds)} ${wait.text}`).join(' ')),
+      el('span', 'why it waited'), el('span'),
+      el('div.track', item.waits.map(wait => stateBar(
+        {tone: 'wait-0', start: wait.start, end: wait.start + wait.seconds, open: wait.ongoing}, name(wait), end))));
+  }
+
+  function telling(words) {
+    const tell = () => readout.textContent = words;
+    return {role: 'listitem', 'aria-label': words, onfocus: tell, onmouseenter: tell};
+  }
 }
 
 /** Where there is no room for both, the method says more than its class. */
@@ -68,8 +65,8 @@ function workName({name}) {
   return name.length > 26 ? name.split(/[./]/).at(-1) : name;
 }
 
-function describeStay([state, start, end, ended]) {
-  return `${state} ${ended ? '' : '≥ '}${duration(end - start)}`;
+function describeState({state, start, end, open}) {
+  return `${state} ${open ? '≥ ' : ''}${duration(end - start)}`;
 }
 
 function between(start, end, rangeEnd) {
@@ -77,11 +74,9 @@ function between(start, end, rangeEnd) {
   return {left: cssPercent(from), width: cssPercent(to - from)};
 }
 
-function stayBar(row, stay, rangeEnd) {
-  const [state, start, end, ended] = stay;
-  const phase = PHASE_OF_STATE.get(`${row.rule} ${state}`) ?? PHASE_OF_STATE.get(state) ?? '';
-  return start < rangeEnd && el(ended && end <= rangeEnd ? 'span.stay' : 'span.stay.open',
-    {'data-phase': phase, title: describeStay(stay), style: between(start, end, rangeEnd)}, el('span', describeStay(stay)));
+function stateBar(state, words, rangeEnd) {
+  return state.start < rangeEnd && el(state.open || state.end > rangeEnd ? 'span.state.open' : 'span.state',
+    {'data-tone': state.tone ?? toneOf(state), title: words, style: between(state.start, state.end, rangeEnd)}, el('span', words));
 }
 
 function callBar(row, rangeEnd) {
@@ -89,7 +84,7 @@ function callBar(row, rangeEnd) {
     ? {left: cssPercent(Math.max(0, row.end / rangeEnd))}
     : {right: cssPercent(1 - row.start / rangeEnd)};
   return [
-    el(row.failed ? 'span.call.failed' : 'span.call', {style: between(row.start, row.end, rangeEnd)}),
+    el(row.error ? 'span.call.failed' : 'span.call', {style: between(row.start, row.end, rangeEnd)}),
     el('span.call-time', {style: beside}, duration(row.end - row.start)),
   ];
 }

@@ -1,7 +1,10 @@
 package dev.weft.cli.explain;
 
+import dev.weft.cli.trace.Segment;
+import java.util.Arrays;
+
 /** What the time before an AM registers can go to, in the order that it usually does. */
-enum Phase {
+enum StartUpPhase {
   ACCEPTING("accepting", "accepting"),
   STORING("storing", "storing"),
   WAITING("waiting", "waiting for a container"),
@@ -11,14 +14,25 @@ enum Phase {
   AM_START_UP("am_start_up", "AM start-up"),
   /** Without the NodeManager's spans, the two cannot be told apart. */
   ON_THE_NODE("on_the_node", "localizing and AM start-up"),
-  NOT_RECORDED("not_recorded", "not recorded");
+  NOT_RECORDED("not_recorded", Segment.NOT_RECORDED);
 
   final String key;
   final String words;
 
-  Phase(String key, String words) {
+  StartUpPhase(String key, String words) {
     this.key = key;
     this.words = words;
+  }
+
+  static StartUpPhase called(String words) {
+    return Arrays.stream(values())
+        .filter(phase -> phase.words.equals(words))
+        .findFirst()
+        .orElse(NOT_RECORDED);
+  }
+
+  static int rankOf(String words) {
+    return Arrays.asList(values()).indexOf(called(words));
   }
 
   /** The end of "most of the time was ..". */

@@ -1,0 +1,87 @@
+package dev.weft.cli.explain;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.weft.cli.explain.Waits.Wait;
+import dev.weft.cli.recording.Fields;
+import dev.weft.cli.terminal.Failure;
+import dev.weft.core.control.Tree;
+import dev.weft.core.support.Text;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What the agent in a running ResourceManager says about one application's waits. */
+final class LiveExplanation {
+  private final String application;
+  private final Tree answer;
+  private final Waits waits;
+
+  /** The agent is asked by a whole id, or by none for all that wait. */
+  LiveExplanation(TypedId typed, Function<@Nullable String, Tree> agent) {
+    String whole = typed.application();
+    application = whole != null ? whole : amongThoseThatWait(typed, agent.apply(null));
+    answer = agent.apply(application);
+    waits = Waits.of(answer.get("waits").items());
+    if (waits.all().isEmpty() && !answer.get("known").raw().equals(true) && delayed() == null) {
+      throw new Failure(
+          "its scheduler does not have "
+              + application
+              + ": that has ended, or this is not the active ResourceManager; for one that has ended, give its files");
+    }
+  }
+
+  private static String amongThoseThatWait(TypedId typed, Tree all) {
+    List<String> waiting =
+        all.get("waits").items().stream()
+            .filter(wait -> wait.get("end_ms").isAbsent())
+            .sorted(Comparator.comparingLong(wait -> wait.get("start_ms").integer()))
+            .map(wait -> wait.get("application").text())
+            .distinct()
+            .collect(toList());
+    boolean any = typed.is("longest") || typed.is("slowest");
+    List<String> meant = waiting.stream().filter(id -> any || typed.fits(id)).collect(toList());
+    if (meant.size() == 1 || (any && !meant.isEmpty())) {
+      return meant.get(0);
+    }
+    if (waiting.isEmpty()) {
+      Tree delayed = all.get("delayed");
+      throw new Failure(delayed.isAbsent() ? "no application is waiting there" : delayed.text());
+    }
+    throw new Failure(
+        Text.quote(typed.text)
+            + " is not one application that waits there; use a whole id, as of "
+            + Text.cut(String.join(", ", waiting), 700));
+  }
+
+  /** A sentence if the answer is from an earlier look. */
+  @Nullable String delayed() {
+    return answer.get("delayed").isAbsent() ? null : answer.get("delayed").text();
+  }
+
+  private String verdict() {
+    Wait ongoing = waits.ongoing();
+    if (ongoing != null) {
+      return waits.verdict(application, ongoing);
+    }
+    return application
+        + (delayed() == null
+            ? " is not waiting for a container."
+            : ": whether it waits is not known.");
+  }
+
+  List<String> toLines() {
+    return ExplanationText.of(verdict(), waits);
+  }
+
+  Map<String, Object> toJson() {
+    return new Fields()
+        .put("application", application)
+        .put("verdict", verdict())
+        .put("waits", waits.all().stream().map(Wait::toJson).collect(toList()))
+        .put("delayed", delayed())
+        .toMap();
+  }
+}

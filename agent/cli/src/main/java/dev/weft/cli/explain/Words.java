@@ -1,0 +1,34 @@
+package dev.weft.cli.explain;
+
+import dev.weft.core.support.Durations;
+import dev.weft.core.support.Text;
+import java.time.Instant;
+import java.util.Collections;
+
+/** How an explanation puts times and the host's text. */
+final class Words {
+  private static final int LONGEST_CLAUSE = 240;
+
+  private Words() {}
+
+  static String duration(long nanos) {
+    return Durations.format(nanos / 1e9);
+  }
+
+  static String instant(long epochNanos) {
+    return Instant.ofEpochMilli(epochNanos / 1_000_000).toString();
+  }
+
+  static String oneLine(String text) {
+    return text.replaceAll("\\s+", " ").trim();
+  }
+
+  /** Short enough for a verdict. */
+  static String clause(String text) {
+    return Text.cut(oneLine(text), LONGEST_CLAUSE);
+  }
+
+  static String repeat(String text, int times) {
+    return String.join("", Collections.nCopies(Math.max(0, times), text));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.weft.cli.report;
+
+import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.Metrics;
+import dev.weft.cli.recording.Series;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/** The time that all applications waited for containers, by cause and by the queue that bound. */
+final class TimeWaited {
+  private TimeWaited() {}
+
+  /** The longest first. */
+  static List<Map<String, Object>> toJson(Metrics metrics, Budget budget) {
+    List<Series> waited = metrics.named("yarn.wait.time");
+    waited.removeIf(series -> series.total() <= 0);
+    waited.sort(Comparator.comparingDouble(Series::total).reversed());
+    return budget.fit(
+        Budget.Part.WAITS,
+        waited,
+        series ->
+            new Fields()
+                .put("cause", series.text("cause"))
+                .put("queue", series.text("queue"))
+                .put("for", series.text("for"))
+                .put("seconds", series.total())
+                .toMap());
+  }
+}

@@ -1,0 +1,235 @@
+package dev.weft.cli.trace;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.weft.api.Signal;
+import dev.weft.cli.recording.Entry;
+import dev.weft.cli.recording.Jvm;
+import dev.weft.cli.recording.LogEntry;
+import dev.weft.cli.recording.PointEntry;
+import dev.weft.cli.recording.Recording;
+import dev.weft.cli.recording.SpanEntry;
+import dev.weft.cli.recording.Visitor;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a few figures for every root of lifecycles in a first reading, enough to choose which
+ * traces deserve a second reading in full.
+ */
+public final class TraceIndex implements Visitor {
+  public static final int MOST_ROOTS = 200_000;
+
+  /** Of lifecycles and of spans, shared among the traces that are loaded together. */
+  private static final int MOST_NODES = 100_000;
+
+  private static final int LEAST_NODES_FOR_EACH = 400;
+  private static final int MOST_MATCHES = 100;
+
+  private final Map<String, Root> roots = new HashMap<>();
+  private final Map<String, String> matches = new TreeMap<>();
+  private final Occupancy occupancy = new Occupancy();
+  private final Predicate<String> sought;
+  private @Nullable SpanEntry longestSpan;
+  private boolean full;
+
+  private static final class Root {
+    final String id;
+    String traceId = "";
+    long first = Long.MAX_VALUE;
+    long last;
+    boolean ended;
+    boolean failed;
+
+    /** The last JVM to see the lifecycle that has the root's id. */
+    @Nullable Jvm jvm;
+
+    Root(String id) {
+      this.id = id;
+    }
+
+    /** Roughly; its tree has the exact figure. */
+    long nanos() {
+      return (ended || jvm == null ? last : Math.max(last, jvm.lastHeard())) - first;
+    }
+  }
+
+  /** Lifecycles whose id, root or trace id is sought are found however many there are. */
+  public TraceIndex(Predicate<String> sought) {
+    this.sought = sought;
+  }
+
+  @Override
+  public void point(PointEntry point) {
+    occupancy.add(point);
+  }
+
+  @Override
+  public void span(SpanEntry span) {
+    if (span.text(LifecycleEntry.ROOT) != null) {
+      add(span);
+    } else if (longestSpan == null || span.seconds() > longestSpan.seconds()) {
+      longestSpan = span;
+    }
+  }
+
+  @Override
+  public void log(LogEntry log) {
+    if (tellsOfAState(log)) {
+      add(log);
+    }
+  }
+
+  /** Whether the record goes into a tree. */
+  public static boolean tellsOfAState(LogEntry log) {
+    return log.name().equals("weft.open")
+        || log.name().equals("weft.note")
+        || log.name().equals(RecordedWait.EVENT);
+  }
+
+  private void add(Entry entry) {
+    String rootId = entry.text(LifecycleEntry.ROOT);
+    if (rootId == null) {
+      return;
+    }
+    String id = entry.text(LifecycleEntry.ID);
+    if (id != null && matches.size() < MOST_MATCHES && !id.equals(rootId) && sought.test(id)) {
+      matches.putIfAbsent(rootId, id);
+    }
+    if (roots.size() >= MOST_ROOTS
+        && !roots.containsKey(rootId)
+        && !matches.containsKey(rootId)
+        && !sought.test(rootId)
+        && !sought.test(entry.traceId())) {
+      full = true;
+      return;
+    }
+    Root root = roots.computeIfAbsent(rootId, Root::new);
+    root.traceId = entry.traceId().isEmpty() ? root.traceId : entry.traceId();
+    root.first =
+        Math.min(
+            root.first, entry instanceof SpanEntry ? ((SpanEntry) entry).start() : entry.time());
+    root.last = Math.max(root.last, entry.time());
+    LifecycleEntry own = rootId.equals(id) ? LifecycleEntry.of(entry) : null;
+    if (own != null) {
+      root.first = Math.min(root.first, own.storedStart > 0 ? own.storedStart : own.stateStart);
+      root.ended |= own.nextIsLast || LifecycleEntry.FINISHED.equals(own.end);
+      root.failed |= entry instanceof SpanEntry && ((SpanEntry) entry).failed();
+      if (root.jvm == null || entry.time() == root.last) {
+        root.jvm = own.end == null ? entry.jvm() : null;
+      }
+    }
+  }
+
+  public int size() {
+    return roots.size();
+  }
+
+  public List<String> longestFirst() {
+    return ids(root -> true, Root::nanos);
+  }
+
+  public List<String> newestFirst() {
+    return ids(root -> true, root -> root.first);
+  }
+
+  /** The newest first. */
+  public List<String> failed() {
+    return ids(root -> root.failed, root -> root.first);
+  }
+
+  private List<String> ids(Predicate<Root> among, ToLongFunction<Root> descending) {
+    return roots.values().stream()
+        .filter(among)
+        .sorted(Comparator.comparingLong(descending).thenComparing(root -> root.id).reversed())
+        .map(root -> root.id)
+        .collect(toList());
+  }
+
+  /** For each root that has one, the id of a lifecycle beneath it that was sought. */
+  public Map<String, String> matches() {
+    return matches;
+  }
+
+  /** The root whose trace has this id, else the id itself. */
+  public String rootOfTrace(String traceId) {
+    return roots.values().stream()
+        .filter(root -> root.traceId.equals(traceId))
+        .map(root -> root.id)
+        .findFirst()
+        .orElse(traceId);
+  }
+
+  /** The trace of the longest span that is no lifecycle's. */
+  public @Nullable String traceOfLongestSpan() {
+    return longestSpan == null ? null : longestSpan.traceId();
+  }
+
+  /** A sentence if there were too many roots to know them all, else nothing. */
+  public List<String> leftOut() {
+    return full
+        ? Collections.singletonList(
+            String.format(
+                Locale.ROOT,
+                "Only the first %,d applications or other roots were read.",
+                MOST_ROOTS))
+        : Collections.emptyList();
+  }
+
+  /**
+   * Reads the recording again for these roots or trace ids, and returns them in the same order. One
+   * that is not there, or whose file has been rotated away meanwhile, is left out.
+   */
+  public List<TraceParts> load(Recording recording, Collection<String> ids) throws IOException {
+    Map<String, TraceParts> byRoot = new LinkedHashMap<>();
+    Map<String, TraceParts> byTrace = new HashMap<>();
+    for (String id : ids) {
+      Root root = roots.get(id);
+      int most = Math.max(LEAST_NODES_FOR_EACH, MOST_NODES / ids.size());
+      TraceParts parts = new TraceParts(id, root == null ? id : root.traceId, most, occupancy);
+      byRoot.put(id, parts);
+      byTrace.put(parts.traceId, parts);
+    }
+    byTrace.remove("");
+    recording.read(
+        "reading traces",
+        EnumSet.of(Signal.SPANS, Signal.LOGS),
+        new Visitor() {
+          @Override
+          public void span(SpanEntry span) {
+            route(span);
+          }
+
+          @Override
+          public void log(LogEntry log) {
+            if (tellsOfAState(log)) {
+              route(log);
+            }
+          }
+
+          private void route(Entry entry) {
+            String root = entry.text(LifecycleEntry.ROOT);
+            TraceParts parts = root == null ? byTrace.get(entry.traceId()) : byRoot.get(root);
+            if (parts != null) {
+              parts.add(entry);
+            }
+          }
+        });
+    List<TraceParts> loaded = new ArrayList<>(byRoot.values());
+    loaded.removeIf(TraceParts::isEmpty);
+    return loaded;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.weft.cli.trace;
+
+import dev.weft.cli.recording.Entry;
+import dev.weft.cli.recording.LogEntry;
+import dev.weft.cli.recording.SpanEntry;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers the entries of one trace. Past its bounds it drops the shortest of what went well. */
+public final class TraceParts {
+  private static final int MOST_WAITS = 1000;
+
+  /** So many of the first and of the last lifecycles stay, for the sake of the critical path. */
+  private static final int KEPT_AT_EACH_END = 20;
+
+  final String root;
+  final String traceId;
+  final Map<String, Sightings> lifecycles = new LinkedHashMap<>();
+  final KeptSpans spans;
+  final Map<String, RecordedWait> waits = new HashMap<>();
+
+  /** The lifecycles that the spans of states belong to, since a call may name one as its parent. */
+  final Map<String, Sightings> byStateSpanId = new HashMap<>();
+
+  final Occupancy occupancy;
+  final ClockOffsets clocks = new ClockOffsets();
+  int lifecyclesLeftOut;
+  int waitsLeftOut;
+  private final int most;
+
+  TraceParts(String root, String traceId, int most, Occupancy occupancy) {
+    this.root = root;
+    this.traceId = traceId;
+    this.most = most;
+    this.occupancy = occupancy;
+    spans = new KeptSpans(most);
+  }
+
+  void add(Entry entry) {
+    LifecycleEntry described = LifecycleEntry.of(entry);
+    if (entry instanceof LogEntry && entry.name().equals(RecordedWait.EVENT)) {
+      addWait(new RecordedWait((LogEntry) entry));
+    } else if (described != null) {
+      addSighting(described);
+    } else if (entry instanceof SpanEntry) {
+      spans.add((SpanEntry) entry);
+    }
+  }
+
+  private void addWait(RecordedWait wait) {
+    waits.merge(wait.key(), wait, RecordedWait::later);
+    if (waits.size() > MOST_WAITS) {
+      waits.remove(
+          Collections.min(
+                  waits.values(), Comparator.comparingLong(each -> each.end() - each.start()))
+              .key());
+      waitsLeftOut++;
+    }
+  }
+
+  private void addSighting(LifecycleEntry entry) {
+    Sightings lifecycle =
+        lifecycles.computeIfAbsent(
+            key(entry.rule, entry.id), key -> new Sightings(entry.rule, entry.id));
+    lifecycle.add(entry);
+    if (entry.entry instanceof SpanEntry && byStateSpanId.size() < most) {
+      byStateSpanId.put(((SpanEntry) entry.entry).id(), lifecycle);
+    }
+    if (lifecycles.size() > most) {
+      dropLeastLifecycles();
+    }
+  }
+
+  private void dropLeastLifecycles() {
+    List<Sightings> all = new ArrayList<>(lifecycles.values());
+    all.sort(Comparator.comparingLong(each -> each.earliest));
+    all.subList(0, KEPT_AT_EACH_END).clear();
+    all.sort(Comparator.comparingLong(each -> -each.latest));
+    all.subList(0, KEPT_AT_EACH_END).clear();
+    all.sort(
+        Comparator.comparing((Sightings each) -> each.error != null || each.finish == null)
+            .thenComparingLong(each -> each.latest - each.earliest));
+    all.subList(0, most / 4).forEach(least -> lifecycles.remove(key(least.rule, least.id)));
+    lifecyclesLeftOut += most / 4;
+  }
+
+  static String key(@Nullable String rule, @Nullable String id) {
+    return rule + " " + id;
+  }
+
+  boolean isEmpty() {
+    return lifecycles.isEmpty() && spans.all().isEmpty() && waits.isEmpty();
+  }
+
+  public Collection<Sightings> lifecycles() {
+    return lifecycles.values();
+  }
+
+  public @Nullable Sightings lifecycle(String rule, @Nullable String id) {
+    return lifecycles.get(key(rule, id));
+  }
+
+  public boolean hasWaits() {
+    return !waits.isEmpty();
+  }
+
+  /**
+   * Takes the evidence that only a framework's own order of events gives, before {@link #toTree}.
+   */
+  public ClockOffsets clocks() {
+    return clocks;
+  }
+
+  public TraceTree toTree() {
+    return new TraceTree(this);
+  }
+}
