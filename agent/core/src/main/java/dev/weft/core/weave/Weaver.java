@@ -162,10 +162,9 @@ public final class Weaver {
 
   /** The sites of a generated class go by its stable name, or by that of a supertype. */
   private static List<String> namesOfSites(Class<?> type) {
-    if (type.getSuperclass() != Proxy.class && !GeneratedNames.isGenerated(type.getName())) {
-      return Collections.singletonList(type.getName());
-    }
-    List<String> names = new ArrayList<>(ancestors(type));
+    boolean generated =
+        type.getSuperclass() == Proxy.class || GeneratedNames.isGenerated(type.getName());
+    List<String> names = new ArrayList<>(generated ? ancestors(type) : Collections.emptyList());
     names.add(GeneratedNames.stable(type.getName()));
     return names;
   }
