@@ -17,6 +17,7 @@
 
   <modules>
     <module>app</module>
+    <module>hdfs-app</module>
     <module>hadoop</module>
     <module>launcher</module>
   </modules>

@@ -13,6 +13,7 @@
 
   <modules>
     <module>3.5.0</module>
+    <module>3.5.0-hdfs</module>
   </modules>
 
   <properties>

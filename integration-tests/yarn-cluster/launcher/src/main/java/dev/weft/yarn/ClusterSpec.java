@@ -18,6 +18,7 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a cluster should look like. Left alone: one NodeManager of 8 GB with recovery on, and the
@@ -30,6 +31,8 @@ public final class ClusterSpec {
   final Path dir;
   final List<Companion> companions = new ArrayList<>();
   int nodeManagers = 1;
+  boolean hasYarn = true;
+  @Nullable Hdfs hdfs;
 
   /** None without high availability. */
   List<String> resourceManagerIds = List.of();
@@ -94,7 +97,20 @@ public final class ClusterSpec {
     return this;
   }
 
-  /** Any setting of core-site.xml, yarn-site.xml or capacity-scheduler.xml. */
+  /** Adds {@link Hdfs}, on the latest Hadoop. Every JVM then has its jars, and MapReduce's. */
+  public ClusterSpec hdfs() {
+    hdfs = new Hdfs(this);
+    companions.add(hdfs);
+    return this;
+  }
+
+  /** {@link Hdfs} with no ResourceManager and no NodeManager. */
+  public ClusterSpec hdfsAlone() {
+    hasYarn = false;
+    return nodeManagers(0).hdfs();
+  }
+
+  /** Any setting of Hadoop's site files, or of capacity-scheduler.xml. */
   public ClusterSpec set(String key, String value) {
     settings.put(key, value);
     return this;
@@ -130,6 +146,10 @@ public final class ClusterSpec {
     }
   }
 
+  String classPath() {
+    return hdfs == null ? hadoop.classPath() : hadoop.classPathWithHdfs();
+  }
+
   List<String> flags(Role role) {
     return flags.getOrDefault(role, List.of());
   }
@@ -163,8 +183,9 @@ public final class ClusterSpec {
 
     Map<String, String> contents = new HashMap<>();
     // Each part of Hadoop reads its own file, and ignores the keys that it does not know.
-    for (String name : List.of("core-site.xml", "yarn-site.xml", "capacity-scheduler.xml")) {
-      contents.put(name, xml(all));
+    for (String name :
+        List.of("core-site", "yarn-site", "hdfs-site", "mapred-site", "capacity-scheduler")) {
+      contents.put(name + ".xml", xml(all));
     }
     contents.put("log4j.properties", resource("log4j.properties"));
     contents.put("hadoop-metrics2.properties", "*.period=1\n");
@@ -172,7 +193,9 @@ public final class ClusterSpec {
     Path conf = Files.createDirectories(dir.resolve("conf"));
     Files.writeString(dir.resolve(MARKER), "");
     for (Map.Entry<String, String> file : contents.entrySet()) {
-      Files.writeString(conf.resolve(file.getKey()), file.getValue());
+      Path path = conf.resolve(file.getKey());
+      Files.createDirectories(path.getParent());
+      Files.writeString(path, file.getValue());
     }
     return all;
   }

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 
-/** A ResourceManager or a NodeManager, and its web server. */
+/** A daemon of YARN or HDFS, and its web server. */
 public final class Daemon {
   private final Supplier<Jvm> launcher;
   private final String webAddress;

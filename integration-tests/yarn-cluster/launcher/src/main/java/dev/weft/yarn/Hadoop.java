@@ -36,7 +36,19 @@ public enum Hadoop {
 
   /** The jars of the daemons, the client library and the test application. */
   public String classPath() {
-    Path file = module().resolve("hadoop/" + this + "/target/classpath.txt");
+    return resolved(toString());
+  }
+
+  /** The same with the jars of HDFS and MapReduce. Only the latest version has them. */
+  public String classPathWithHdfs() {
+    if (this != LATEST) {
+      throw new IllegalStateException("HDFS runs on Hadoop " + LATEST + " only, not on " + this);
+    }
+    return resolved(this + "-hdfs");
+  }
+
+  private String resolved(String name) {
+    Path file = module().resolve("hadoop/" + name + "/target/classpath.txt");
     if (!Files.exists(file)) {
       String profile = this == LATEST ? "" : " -Pmatrix";
       throw new IllegalStateException(

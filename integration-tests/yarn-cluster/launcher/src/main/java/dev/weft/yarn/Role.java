@@ -4,6 +4,8 @@ package dev.weft.yarn;
 public enum Role {
   RESOURCE_MANAGER,
   NODE_MANAGER,
+  NAME_NODE,
+  DATA_NODE,
   CLIENT,
   APPLICATION_MASTER
 }

@@ -44,6 +44,9 @@ public final class YarnCluster implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(new Thread(cluster::close, "stop YARN"));
     try {
       spec.companions.forEach(companion -> companion.start(cluster));
+      if (!spec.hasYarn) {
+        return cluster;
+      }
       if (spec.resourceManagerIds.isEmpty()) {
         cluster.resourceManagers.add(cluster.startResourceManager());
       } else {
@@ -122,11 +125,20 @@ public final class YarnCluster implements AutoCloseable {
     List<String> main = new ArrayList<>(List.of("org.apache.hadoop.yarn.client.cli.RMAdminCLI"));
     main.addAll(List.of(command));
     main.add(spec.resourceManagerIds.get(resourceManagers.indexOf(resourceManager)));
-    Jvm admin = run("rmadmin", List.of(), List.of(), main);
-    Wait.until(main + " to end", () -> !admin.process().isAlive());
-    if (admin.process().exitValue() != 0) {
-      throw new IllegalStateException(main + " failed: " + admin.log());
+    runToEnd("rmadmin", main);
+  }
+
+  /** Runs one of Hadoop's tools without the agent, and fails if it does. */
+  void runToEnd(String name, List<String> main) {
+    Jvm tool = run(name, List.of(), List.of(), main);
+    Wait.until(main + " to end", () -> !tool.process().isAlive());
+    if (tool.process().exitValue() != 0) {
+      throw new IllegalStateException(main + " failed: " + tool.log());
     }
+  }
+
+  public Hdfs hdfs() {
+    return Objects.requireNonNull(spec.hdfs, "this cluster has no HDFS");
   }
 
   /** The first NodeManager. */
@@ -171,7 +183,7 @@ public final class YarnCluster implements AutoCloseable {
     words.addAll(mainAndArgs);
     List<String> classPath = new ArrayList<>();
     classPath.add(spec.dir.resolve("conf").toString());
-    classPath.add(spec.hadoop.classPath());
+    classPath.add(spec.classPath());
     extra.forEach(entry -> classPath.add(entry.toAbsolutePath().toString()));
     ProcessBuilder command = new ProcessBuilder(words).directory(spec.dir.toFile());
     // Settings meant for the developer's own Hadoop or collector must not reach this cluster.
