@@ -137,7 +137,12 @@ rules:
       yarn.am: this.operand.appAttemptId
     started: this.operand.creationTime
     end: [COMPLETED, EXPIRED, RELEASED, KILLED]
-    failed: EXPIRED
+    failed:
+      - EXPIRED
+      # As on the node, and also failed disks and preemption.
+      - this.operand.finishedStatus.exitStatus: [&own-code "{1,2,3,4,5,6,7,8,9}*", "-10{1,2,3,4}", "-1000"]
+      - this.operand.finishedStatus.exitStatus: "-100"
+        this.operand.finishedStatus.diagnostics: "*lost* node*"
     phases:
       "{NEW,ALLOCATED,ACQUIRED}": launching
       RUNNING: running
@@ -146,8 +151,13 @@ rules:
     traced:
       - arg1.containerId: &first-99 "*_0000??"
       - this.operand.isAMContainer: "true"
+    # A framework asks for each kind of task at a priority of its own.
+    notable: {among: this.operand.container.priority.priority}
     details:
       yarn.node: this.operand.nodeId
+      yarn.priority: this.operand.container.priority.priority
+      yarn.exit_code: this.operand.finishedStatus.exitStatus
+      yarn.diagnostics: this.operand.finishedStatus.diagnostics
     hint: Only a ResourceManager allocates containers.
 
   - <<: *state-machine
@@ -163,7 +173,7 @@ rules:
     failed:
       # The process's own code, too much virtual or physical memory, or no launch at all. YARN gives
       # other negative codes to containers that it was asked to stop.
-      this.operand.exitCode: ["{1,2,3,4,5,6,7,8,9}*", "-103", "-104", "-1000"]
+      this.operand.exitCode: [*own-code, "-103", "-104", "-1000"]
     phases:
       "{NEW,SCHEDULED}": launching
       LOCALIZING: {waiting: localizing}
@@ -187,7 +197,7 @@ rules:
       # A container's own files are fetched one after another, in this order; public ones beside them.
       - method: org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl${RequestResources,Localized}Transition#transition
         id: arg0.containerId
-        first: [arg0.resourceSet.privateRsrcs, arg0.resourceSet.appRsrcs, arg0.resourceSet.publicRsrcs]
+        first_of: [arg0.resourceSet.privateRsrcs, arg0.resourceSet.appRsrcs, arg0.resourceSet.publicRsrcs]
         where:
           arg0.resourceSet.pendingResources[this].size(): "*"
         text: >-

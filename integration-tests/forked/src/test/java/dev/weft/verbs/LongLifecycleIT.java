@@ -51,7 +51,7 @@ class LongLifecycleIT {
             - {method: "**$Order#explain", id: this.id, text: arg0}
             - method: "**$Order#fetched"
               id: this.id
-              first: [this.parts]
+              first_of: [this.parts]
               where: {"arg0[this]": "false"}
               text: "fetching {this}"
       """;

@@ -131,7 +131,7 @@ class UnusualApplicationsIT {
   }
 
   @Test
-  void onlyTheFirst99ContainersAreTracedOnBothSidesButAllAreCounted() {
+  void first99ContainersAreTracedOnBothSidesAndTheLastTooButAllAreCounted() {
     Telemetry before = recorded.read();
     Application application = cluster.submit(new Job().user("crowd").unmanaged().tasks(110));
     recorded.awaitEnd(application.awaitSuccess());
@@ -144,9 +144,11 @@ class UnusualApplicationsIT {
                     && things(spansOf(sofar, application), "yarn.nm.container").size() >= 99);
 
     Spans spans = spansOf(seen, application);
-    assertThat(things(spans, "yarn.container")).hasSize(99);
+    Spans first = things(spans, "yarn.container").without("weft.lifecycle.kept");
+    assertThat(first).hasSize(99);
     assertThat(things(spans, "yarn.nm.container").values("weft.lifecycle.id"))
-        .isEqualTo(things(spans, "yarn.container").values("weft.lifecycle.id"));
+        .isEqualTo(first.values("weft.lifecycle.id"));
+    assertThat(things(spans, "yarn.container")).hasSizeGreaterThan(99);
   }
 
   private static long endedOnNode(Telemetry seen) {

@@ -10,4 +10,10 @@ public interface FollowedEntities {
 
   /** Puts a note on the entity's present state, if it is followed. */
   void note(String id, String text);
+
+  /** Traces an entity that is one of many, because a child of it is traced. */
+  void keepAsParent(String id);
+
+  /** Some larger part of this root's work has ended, so its last tasks so far are its last. */
+  void rootProgressed(String root, long now);
 }

@@ -35,6 +35,13 @@ public final class Services {
     return followed.get(ruleName);
   }
 
+  /** See {@link FollowedEntities#rootProgressed}. */
+  public void announceProgress(String root, long now) {
+    for (FollowedEntities entities : followed.values()) {
+      entities.rootProgressed(root, now);
+    }
+  }
+
   public void offer(String ruleName, FollowedEntities entities) {
     followed.put(ruleName, entities);
   }

@@ -2,6 +2,9 @@ package dev.weft.core.probe.lifecycle;
 
 import dev.weft.api.SpanContext;
 import dev.weft.core.probe.Ids;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +17,7 @@ final class Entity {
   private static final long TRACE_HIGH = 1;
   private static final long TRACE_LOW = 2;
   private static final long SPAN = 3;
+  private static final int MAX_HISTORY = 16;
 
   final String id;
   final String root;
@@ -33,6 +37,14 @@ final class Entity {
 
   volatile boolean traced;
 
+  /** Null unless its rule has {@code notable}. */
+  volatile @Nullable PeerGroup peers;
+
+  /** Why it has spans, if it was picked from among its peers and so is no fair sample of them. */
+  @Nullable String keptAs;
+
+  @Nullable String errorType;
+
   /** Null until a state has been read. */
   volatile @Nullable OpenState state;
 
@@ -47,6 +59,9 @@ final class Entity {
   @Nullable String earlyNote;
 
   @Nullable Set<String> earlyNoteStates;
+
+  /** The states that it left while it had no spans, in case it is yet to be picked. */
+  private @Nullable List<PastState> history;
 
   Entity(
       String ruleName,
@@ -77,6 +92,27 @@ final class Entity {
   long stillSinceNanos() {
     OpenState open = state;
     return open == null ? firstSeenNanos : open.sinceNanos;
+  }
+
+  /** Of one that has ended. */
+  long lifetimeNanos() {
+    return stillSinceNanos() - firstSeenNanos;
+  }
+
+  void remember(PastState past) {
+    if (history == null) {
+      history = new ArrayList<>(4);
+    }
+    if (history.size() == MAX_HISTORY) {
+      history.remove(0);
+    }
+    history.add(past);
+  }
+
+  List<PastState> takeHistory() {
+    List<PastState> taken = history == null ? Collections.emptyList() : history;
+    history = null;
+    return taken;
   }
 
   private static long spanId(String ruleName, String id) {

@@ -20,6 +20,8 @@ final class Generation {
 
   volatile long retiredNanos;
 
+  final ConcurrentMap<String, PeerGroups> peersByRoot = new ConcurrentHashMap<>();
+
   private final ConcurrentMap<String, Entity> byId = new ConcurrentHashMap<>();
 
   Generation(long sinceMillis) {
@@ -38,6 +40,17 @@ final class Generation {
     }
     Entity earlier = byId.putIfAbsent(entity.id, entity);
     return earlier != null ? earlier : entity;
+  }
+
+  /** Null when there are too many roots. */
+  @Nullable PeerGroups peersOf(String root, int capacity) {
+    PeerGroups known = peersByRoot.get(root);
+    if (known != null || peersByRoot.size() >= capacity) {
+      return known;
+    }
+    PeerGroups fresh = new PeerGroups();
+    known = peersByRoot.putIfAbsent(root, fresh);
+    return known != null ? known : fresh;
   }
 
   boolean remove(Entity entity) {

@@ -23,6 +23,7 @@ public final class LifecycleProbe extends Probe {
 
   private final LifecycleRule keys;
   private final Tracker tracker;
+  private final Notable notable;
   private final Reminders reminders;
   private final TransitionTap transitionTap;
   private final @Nullable Search search;
@@ -50,7 +51,8 @@ public final class LifecycleProbe extends Probe {
             keys.attributes.names(),
             "state");
     Timeline timeline = new Timeline(keys, reporter(), health());
-    tracker = new Tracker(keys, this, timeline);
+    notable = new Notable(keys, timeline, services, health());
+    tracker = new Tracker(keys, this, timeline, notable);
     reminders = new Reminders(keys, timeline);
     transitionTap = new TransitionTap(this, keys, tracker);
     taps.add(transitionTap);
@@ -110,6 +112,7 @@ public final class LifecycleProbe extends Probe {
     for (Entity entity : generation.evict(now, keys.capacity, health())) {
       tracker.cutShort(entity, EndReason.EVICTED, now);
     }
+    notable.tick(generation, now);
     reminders.send(generation.all(), now);
     if (transitionTap.hasFormerConditions() && !followsAnyFromBeforeItsStart(generation)) {
       transitionTap.forgetFormerConditions();
@@ -190,6 +193,9 @@ public final class LifecycleProbe extends Probe {
 
   /** Returns false if it stopped at the most that may leave spans. */
   private boolean end(Generation generation, EndReason reason, long when, int most) {
+    for (PeerGroups groups : generation.peersByRoot.values()) {
+      notable.release(groups, when, true);
+    }
     int traced = 0;
     for (Entity entity : generation.all()) {
       if (entity.traced && traced++ == most) {

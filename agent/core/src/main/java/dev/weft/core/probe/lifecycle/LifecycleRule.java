@@ -33,15 +33,20 @@ final class LifecycleRule {
 
   final @Nullable Value started;
   final Set<String> resumedStates;
+  final Set<String> beginStates;
   final Set<String> endStates;
   final Phases phases;
   final double share;
 
-  /** Any one will do; with none, all entities are traced. */
+  /** Any one will do; with none, all entities are traced, or else the notable ones. */
   private final List<Condition> traced = new ArrayList<>();
 
   private final Set<String> failedStates;
   private final List<Condition> failedConditions = new ArrayList<>();
+
+  final boolean hasNotable;
+  final @Nullable Value among;
+  final int first;
 
   final Fields attributes;
   final Fields details;
@@ -64,6 +69,7 @@ final class LifecycleRule {
     for (String parentRule : parent.keys()) {
       parents.put(parentRule, paths.early(parent.scalar(parentRule)));
     }
+    beginStates = states(section.scalars("begin"));
     endStates = states(section.scalars("end"));
     failedStates = states(section.scalarsAmong("failed"));
     for (Section failure : section.sectionsAmong("failed")) {
@@ -82,6 +88,10 @@ final class LifecycleRule {
     for (Section clauses : section.sections("traced")) {
       traced.add(paths.matching(clauses));
     }
+    hasNotable = section.has("notable");
+    Section notable = section.section("notable");
+    among = notable.has("among") ? paths.early(notable.scalar("among")) : null;
+    first = notable.count("first", 0);
     attributes = paths.fields(section, "attributes");
     details = paths.fields(section, "details");
     Section named = section.section("intervals");
@@ -101,6 +111,7 @@ final class LifecycleRule {
     values.add(root);
     values.add(state);
     values.add(started);
+    values.add(among);
     for (Condition each : traced) {
       values.addAll(each.values());
     }
@@ -131,12 +142,12 @@ final class LifecycleRule {
         return true;
       }
     }
-    return traced.isEmpty();
+    return traced.isEmpty() && !hasNotable;
   }
 
   /** Whether an entity is traced whatever its paths would say. */
   boolean alwaysTraces(Entity entity) {
-    return traced.isEmpty() && entity.isSampled(share);
+    return traced.isEmpty() && !hasNotable && entity.isSampled(share);
   }
 
   /** The {@code error.type} of an entity that ends in this state; null if it did not fail. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A method through which other code says something about an entity, such as why it must wait. */
 final class NoteTap extends OutcomeTap {
-  /** Bounds the time that the search for {@code first} takes on a host thread. */
+  /** Bounds the time that the search for {@code first_of} takes on a host thread. */
   private static final int MAX_ELEMENTS = 1000;
 
   private final Tracker tracker;
@@ -39,9 +39,9 @@ final class NoteTap extends OutcomeTap {
     text = paths.value(section.scalar("text"));
     states = LifecycleRule.states(section.scalars("in"));
     if (section.has("where")) {
-      section.require("first");
+      section.require("first_of");
     }
-    for (Scalar many : section.scalars("first")) {
+    for (Scalar many : section.scalars("first_of")) {
       first.add(paths.value(many));
     }
     where = paths.matching(section.section("where"));

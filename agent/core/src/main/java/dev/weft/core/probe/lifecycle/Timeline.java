@@ -32,27 +32,20 @@ final class Timeline {
     this.health = health;
   }
 
-  SpanContext stateEnded(
-      Entity entity,
-      OpenState left,
-      String next,
-      @Nullable String event,
-      long spanId,
-      long now,
-      boolean slow) {
+  SpanContext stateEnded(Entity entity, PastState past, long spanId, boolean slow) {
     Attributes.Builder attributes =
-        describe(entity, left)
-            .put("weft.lifecycle.next_state", next)
-            .put("weft.lifecycle.next_phase", rule.phases.nameOf(next))
-            .put("weft.lifecycle.next_waiting", onlyIf(rule.phases.isWaiting(next)))
-            .put("weft.lifecycle.event", event)
+        describe(entity, past.state)
+            .put("weft.lifecycle.next_state", past.next)
+            .put("weft.lifecycle.next_phase", rule.phases.nameOf(past.next))
+            .put("weft.lifecycle.next_waiting", onlyIf(rule.phases.isWaiting(past.next)))
+            .put("weft.lifecycle.event", past.event)
             .put(Names.SLOW, onlyIf(slow));
-    return stateSpan(entity, left, attributes, spanId, now);
+    return stateSpan(entity, past.state, attributes, spanId, past.endNanos);
   }
 
-  void finished(Entity entity, String lastState, @Nullable String errorType, long now) {
+  void finished(Entity entity, OpenState end) {
     if (entity.traced) {
-      entitySpan(entity, lastState, EndReason.FINISHED, errorType, now);
+      entitySpan(entity, end.name, EndReason.FINISHED, end.sinceNanos);
     }
   }
 
@@ -62,7 +55,7 @@ final class Timeline {
     if (entity.traced && open != null) {
       long end = now - open.sinceNanos < 0 ? open.sinceNanos : now;
       stateSpan(entity, open, describe(entity, open).put(END, reason.label), Ids.newSeed(), end);
-      entitySpan(entity, open.name, reason, null, end);
+      entitySpan(entity, open.name, reason, end);
     }
   }
 
@@ -138,8 +131,7 @@ final class Timeline {
    * The derived id and the whole life belong to the one span that sees the real end. A span that
    * leaves the entity to another JVM is its child, and covers only what this JVM saw.
    */
-  private void entitySpan(
-      Entity entity, String lastState, EndReason reason, @Nullable String errorType, long now) {
+  private void entitySpan(Entity entity, String lastState, EndReason reason, long now) {
     boolean partial = reason.mayGoOnElsewhere();
     long firstSeen = Clock.epochNanos(entity.firstSeenNanos);
     Attributes attributes =
@@ -148,7 +140,7 @@ final class Timeline {
             .put("weft.lifecycle.last_state", lastState)
             .put(END, reason.label)
             .put("weft.lifecycle.evicted", onlyIf(reason == EndReason.EVICTED))
-            .put(Names.ERROR_TYPE, errorType)
+            .put(Names.ERROR_TYPE, entity.errorType)
             .build();
     reporter.span(
         new Span(
@@ -161,7 +153,7 @@ final class Timeline {
                 : Math.min(firstSeen, entity.storedStartMillis * 1_000_000),
             Clock.epochNanos(now),
             attributes,
-            errorType != null,
+            entity.errorType != null,
             Collections.emptyList(),
             links(entity)));
   }
@@ -182,7 +174,8 @@ final class Timeline {
             .put("weft.lifecycle.id", entity.id)
             .put("weft.lifecycle.root", entity.root)
             .put("weft.lifecycle.parent.rule", entity.parentRule)
-            .put("weft.lifecycle.parent.id", entity.parentId);
+            .put("weft.lifecycle.parent.id", entity.parentId)
+            .put("weft.lifecycle.kept", entity.keptAs);
     if (entity.storedStartMillis != 0) {
       described.put("weft.lifecycle.start_time", entity.storedStartMillis);
     }

@@ -1,6 +1,7 @@
 package dev.weft.core.probe.lifecycle;
 
 import dev.weft.api.SpanContext;
+import dev.weft.core.path.Path;
 import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
@@ -28,10 +29,12 @@ final class Tracker implements FollowedEntities {
   private final LifecycleRule rule;
   private final Health health;
   private final Timeline timeline;
+  private final Notable notable;
   private final Transitions transitions;
   private final boolean stateIsReadableBefore;
 
-  Tracker(LifecycleRule rule, Probe probe, Timeline timeline) {
+  Tracker(LifecycleRule rule, Probe probe, Timeline timeline, Notable notable) {
+    this.notable = notable;
     this.rule = rule;
     this.health = probe.health();
     this.timeline = timeline;
@@ -61,8 +64,12 @@ final class Tracker implements FollowedEntities {
       SpanContext cause = enclosing.context();
       entity.cause = cause.traceIdLow() == entity.span.traceIdLow() ? null : cause;
     }
-    transitions.begin(entity, state);
-    return generation.add(entity, rule.capacity, health);
+    transitions.begin(entity, state, rule.beginStates.contains(state));
+    Entity added = generation.add(entity, rule.capacity, health);
+    if (added == entity) {
+      notable.met(entity, call, generation);
+    }
+    return added;
   }
 
   /**
@@ -75,11 +82,13 @@ final class Tracker implements FollowedEntities {
       return;
     }
     Entity fresh = newEntity(id, found, Long.MAX_VALUE, now);
-    transitions.begin(fresh, state);
+    transitions.begin(fresh, state, false);
     OpenState foundIn = fresh.state;
     Entity entity = generation.add(fresh, rule.capacity, health);
     if (entity == null) {
       return;
+    } else if (entity == fresh) {
+      notable.met(entity, found, generation);
     }
     Labels before = entity.attributes;
     Labels attributes = attributesOf(before, found);
@@ -90,6 +99,8 @@ final class Tracker implements FollowedEntities {
     synchronized (entity) {
       if (entity.state == foundIn && rule.endStates.contains(stateNow)) {
         generation.remove(entity);
+        entity.traced = false;
+        cutShort(entity, EndReason.FLUSHED, now);
       } else if (entity.attributes == before) {
         entity.attributes = attributes;
         entity.details = details;
@@ -108,23 +119,33 @@ final class Tracker implements FollowedEntities {
     Labels attributes = mustRead ? attributesOf(entity.attributes, call) : null;
     Labels details = mustRead ? detailsOf(entity, call) : null;
     boolean ends = next != null && rule.endStates.contains(next);
-    String errorType = next != null && ends && entity.traced ? rule.errorType(next, call) : null;
+    boolean mayHaveSpans = entity.traced || entity.peers != null;
+    String errorType = next != null && ends && mayHaveSpans ? rule.errorType(next, call) : null;
     synchronized (entity) {
       if (attributes != null && details != null) {
         entity.attributes = attributes;
         entity.details = details;
       }
-      if (next != null && entity.state == before && !entity.ended) {
-        transitions.move(entity, next, call, now);
-        if (ends) {
-          entity.ended = true;
-          table.current().remove(entity);
-          timeline.finished(entity, next, errorType, now);
+      if (next == null || entity.state != before || entity.ended) {
+        if (before != null && entity.traced) {
+          before.countIdle(String.valueOf(call.label()));
         }
-      } else if (before != null && entity.traced) {
-        before.countIdle(String.valueOf(call.label()));
+        return;
       }
+      OpenState entered = transitions.move(entity, next, call, now);
+      if (!ends) {
+        return;
+      }
+      entity.ended = true;
+      entity.errorType = errorType;
+      table.current().remove(entity);
+      timeline.finished(entity, entered);
     }
+    if (before != null && !before.hasDuration() && !rule.state.uses(Path.Root.THIS)) {
+      health.dropped(
+          "lives with no duration: if their first state is their start, list it in begin");
+    }
+    notable.finished(entity, now);
   }
 
   /** Ends an entity that has already been taken out of the table. */
@@ -133,6 +154,10 @@ final class Tracker implements FollowedEntities {
       if (!entity.ended) {
         entity.ended = true;
         timeline.cutShort(entity, reason, now);
+        PeerGroup peers = entity.peers;
+        if (peers != null) {
+          peers.leave(now);
+        }
       }
     }
   }
@@ -155,6 +180,22 @@ final class Tracker implements FollowedEntities {
     Entity entity = get(id);
     if (entity != null) {
       hear(entity, text, Collections.emptySet());
+    }
+  }
+
+  @Override
+  public void keepAsParent(String id) {
+    Entity entity = get(id);
+    if (entity != null && entity.peers != null) {
+      notable.keep(entity, "parent");
+    }
+  }
+
+  @Override
+  public void rootProgressed(String root, long now) {
+    PeerGroups groups = table.current().peersByRoot.get(root);
+    if (groups != null) {
+      notable.release(groups, now, true);
     }
   }
 

@@ -49,13 +49,14 @@ final class Transitions {
   }
 
   /** Puts a new entity in the state that it was found in, or, when that cannot be read, in none. */
-  void begin(Entity entity, @Nullable String state) {
+  void begin(Entity entity, @Nullable String state, boolean beginsNow) {
     entity.firstState = state;
-    entity.state = state == null ? null : open(entity, state, entity.firstSeenNanos, false);
+    entity.state = state == null ? null : open(entity, state, entity.firstSeenNanos, beginsNow);
     entity.clocks = entity.clocks.forIntervals(rule.intervals, entity.state);
   }
 
-  void move(Entity entity, String next, Call call, long now) {
+  /** Returns the state that it has entered. */
+  OpenState move(Entity entity, String next, Call call, long now) {
     OpenState left = entity.state;
     @Nullable Object[] attributes = entity.attributes.valuesOf(rule.attributes);
     counts
@@ -78,6 +79,7 @@ final class Transitions {
       timeline.note(entity, entered, entity.earlyNote, now);
     }
     entity.earlyNote = null;
+    return entered;
   }
 
   /** The first {@code resumed} state of an entity that began unseen counts from its true start. */
@@ -117,10 +119,13 @@ final class Transitions {
             ? stateDurations.series(call.writer().key().addAll(attributes).add(left.name))
             : null;
     boolean slow = series != null && rule.slow.isPassed(left.name, nanos);
-    SpanContext span =
-        entity.traced || slow
-            ? timeline.stateEnded(entity, left, next, call.label(), call.random(), now, slow)
-            : null;
+    SpanContext span = null;
+    if (entity.traced || slow) {
+      PastState past = new PastState(left, next, call.label(), now);
+      span = timeline.stateEnded(entity, past, call.random(), slow);
+    } else if (entity.peers != null) {
+      entity.remember(new PastState(left, next, call.label(), now));
+    }
     if (series != null) {
       if (slow && span != null) {
         probe.reporter().slow(series, nanos, span);

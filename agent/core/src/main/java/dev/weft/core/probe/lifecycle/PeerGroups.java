@@ -1,0 +1,49 @@
+package dev.weft.core.probe.lifecycle;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+
+/** The groups of one root. Once the root has used its allowance, new groups start with fewer. */
+final class PeerGroups {
+  private static final int MAX_TRACED_FROM_THE_START = 2000;
+  private static final int FIRST_PAST_THE_ALLOWANCE = 3;
+  private static final int MAX_GROUPS = 1000;
+
+  private final Map<String, PeerGroup> byName = new HashMap<>();
+  private int tracedFromTheStart;
+
+  /** Puts the entity in its group, and returns whether it is among the group's first. */
+  synchronized boolean join(Entity entity, String name, int first) {
+    String key = byName.size() < MAX_GROUPS || byName.containsKey(name) ? name : "";
+    PeerGroup group = byName.get(key);
+    if (group == null) {
+      group = new PeerGroup();
+      byName.put(key, group);
+    }
+    entity.peers = group;
+    int allowed =
+        tracedFromTheStart < MAX_TRACED_FROM_THE_START
+            ? first
+            : Math.min(first, FIRST_PAST_THE_ALLOWANCE);
+    boolean isAmongFirst = group.join() < allowed;
+    tracedFromTheStart += isAmongFirst ? 1 : 0;
+    return isAmongFirst;
+  }
+
+  synchronized List<PeerGroup> all() {
+    return new ArrayList<>(byName.values());
+  }
+
+  /** Returns whether none is left. */
+  synchronized boolean removeSpent(long now) {
+    for (Iterator<PeerGroup> groups = byName.values().iterator(); groups.hasNext(); ) {
+      if (groups.next().isSpent(now)) {
+        groups.remove();
+      }
+    }
+    return byName.isEmpty();
+  }
+}
