@@ -83,7 +83,7 @@ public enum Hadoop {
   }
 
   /** The yarn-cluster folder, seen from the classes or the jar in {@code launcher/target}. */
-  private static Path module() {
+  static Path module() {
     String location = Hadoop.class.getProtectionDomain().getCodeSource().getLocation().toString();
     return Path.of(URI.create(location)).resolve("../../..").normalize();
   }

@@ -173,9 +173,20 @@ public final class YarnCluster implements AutoCloseable {
 
   /** Runs any main class with the cluster's configuration and jars, until the cluster closes. */
   public Jvm run(String name, List<String> flags, List<Path> classPath, List<String> mainAndArgs) {
+    return run(name, command(flags, classPath, mainAndArgs));
+  }
+
+  /** The same with more in its environment, which may replace {@code CLASSPATH}. */
+  Jvm runWith(Map<String, String> environment, String name, List<String> flags, List<String> main) {
+    ProcessBuilder command = command(flags, List.of(), main);
+    command.environment().putAll(environment);
+    return run(name, command);
+  }
+
+  private Jvm run(String name, ProcessBuilder command) {
     Path log = logFile(name);
     File stdout = new File(log.toString().replaceFirst("log$", "out"));
-    return launch(command(flags, classPath, mainAndArgs).redirectOutput(stdout), log);
+    return launch(command.redirectOutput(stdout), log);
   }
 
   private ProcessBuilder command(List<String> flags, List<Path> extra, List<String> mainAndArgs) {
