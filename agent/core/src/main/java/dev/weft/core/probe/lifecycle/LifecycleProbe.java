@@ -13,6 +13,7 @@ import dev.weft.core.rules.Selector;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -183,11 +184,11 @@ public final class LifecycleProbe extends Probe {
   }
 
   private void endAbandoned(int most) {
-    for (Generation retired : tracker.table.retired) {
-      if (!end(retired, EndReason.ABANDONED, retired.retiredNanos, most)) {
-        return;
-      }
-      tracker.table.retired.remove(retired);
+    Queue<Generation> retired = tracker.table.retired;
+    Generation next = retired.peek();
+    while (next != null && end(next, EndReason.ABANDONED, next.retiredNanos, most)) {
+      retired.remove(next);
+      next = retired.peek();
     }
   }
 
