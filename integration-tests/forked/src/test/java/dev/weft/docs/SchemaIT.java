@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -50,7 +51,7 @@ class SchemaIT {
   @Test
   void samplesUseEveryKeyThatTheSchemaOrTheLoaderKnows() {
     Set<String> used = new TreeSet<>(KEYS_THAT_NEED_FILES);
-    used.addAll(sampleValues().keySet());
+    used.addAll(sampleValues(mapping -> true).keySet());
 
     for (JsonNode properties : verdicts.schemaText.findValues("properties")) {
       assertThat(properties.fieldNames()).toIterable().isSubsetOf(used);
@@ -73,11 +74,12 @@ class SchemaIT {
 
   @Test
   void theyAgreeOnWhereEachKeyMayStand() {
+    Map<String, JsonNode> values = sampleValues(mapping -> !mapping.holdsFacts());
     List<String> disagreements = new ArrayList<>();
     for (Mapping mapping : mappings) {
       if (keysThatTheLoaderOffers(mapping).findAny().isPresent()) {
         compare(mapping.changed(node -> node.put(UNKNOWN_KEY, "this")), disagreements);
-        sampleValues()
+        (mapping.holdsFacts() ? Map.<String, JsonNode>of() : values)
             .forEach(
                 (key, value) ->
                     compare(mapping.changed(node -> node.putIfAbsent(key, value)), disagreements));
@@ -170,12 +172,14 @@ class SchemaIT {
         .flatMap(
             fault ->
                 Stream.of(fault.substring(fault.indexOf(marker) + marker.length()).split(", ")))
+        // A long list is cut short.
+        .filter(key -> !key.endsWith("..."))
         .map(key -> key.replace(".NAME", ""));
   }
 
-  private static Map<String, JsonNode> sampleValues() {
+  private static Map<String, JsonNode> sampleValues(Predicate<Mapping> wanted) {
     Map<String, JsonNode> values = new LinkedHashMap<>();
-    for (Mapping mapping : mappings) {
+    for (Mapping mapping : mappings.stream().filter(wanted).toList()) {
       mapping.keys().forEach(key -> values.putIfAbsent(key, mapping.node().get(key)));
     }
     return values;
@@ -195,6 +199,11 @@ class SchemaIT {
 
   /** One mapping of a sound file. */
   private record Mapping(JsonNode file, String pointer) {
+    /** A section of a wait rule. Trying its many keys everywhere would take minutes. */
+    boolean holdsFacts() {
+      return file.at("/rules/0").has("wait") && pointer.matches("/rules/0/(?!existing).+");
+    }
+
     JsonNode node() {
       return file.at(pointer);
     }

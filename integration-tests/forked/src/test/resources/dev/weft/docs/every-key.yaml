@@ -123,3 +123,108 @@ rules:
         values:
           Name: this.path
           Last: {method: a.Container#allocate, value: this.id, if: {arg0: a}, unless: {arg0: b}}
+---
+rules:
+  - wait: a.Scheduler#handle
+    name: a.wait
+    after: 1s
+    follows: a.job
+    existing: {field: a.Server#INSTANCE, via: this.scheduler}
+    scheduler:
+      pending: this
+      running: true
+      memory_only: true
+      keeps_room: true
+      applications: this
+      minimum: this
+      nodes: this
+      known_nodes: this
+      former_nodes: this
+      clock_ms: this
+      heartbeat_ms: this
+      preemption_setting: {name: a.limit, on_label: "a.{arg0}.limit", value: this}
+      node_size_setting: {name: a.limit}
+    application:
+      id: this
+      user: this
+      queue: this
+      ask: this
+      for_am: this
+      granted: this
+      created_ms: this
+      launched_ms: this
+      used: this
+      reserved: this
+      am: this
+      blacklist: this
+      am_blacklist: this
+      marked_for_preemption: this
+      diagnostics: this
+      user_apps: this
+      user_apps_setting: {name: a.limit}
+      owner: this
+    user:
+      used: this
+      am_used: this
+      weight: this
+    ask:
+      size: this
+      containers: this
+      label: this
+      relaxed: this
+      places: this
+      constraint: this
+    place:
+      name: this
+      containers: this
+      relaxed: this
+    queue:
+      name: this
+      parent: this
+      capped: this
+      inactive: this
+      line: this
+      used: this
+      guaranteed: this
+      guaranteed_share: this
+      max: this
+      max_share: this
+      max_at_least: this
+      running_apps: this
+      max_apps: this
+      am_used: this
+      am_limit: this
+      user_am_limit: this
+      am_share: this
+      user_factor: this
+      user_factor_can_be_off: this
+      user_percent: this
+      active_weights: this
+      active_used: this
+      usage_ratio: this
+      guaranteed_setting: {name: a.limit}
+      max_setting: {name: a.limit}
+      max_apps_setting: {name: a.limit}
+      am_setting: {name: a.limit}
+      user_factor_setting: {name: a.limit}
+      user_percent_setting: {name: a.limit}
+    node:
+      host: this
+      rack: this
+      label: this
+      exclusive: this
+      state: this
+      heard_ms: this
+      total: this
+      free: this
+      reserved_for: this
+    absent_node:
+      host: this
+      label: this
+      state: this
+      report: this
+    resource:
+      parts: this
+    resource_part:
+      name: this
+      value: this

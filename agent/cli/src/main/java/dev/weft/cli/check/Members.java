@@ -70,7 +70,9 @@ final class Members {
     }
     for (Generic owner : owners) {
       boolean isMap = nameOf(owner).equals("java.util.Map");
-      if (isMap || nameOf(owner).equals("java.util.List")) {
+      if (isMap
+          || nameOf(owner).equals("java.util.List")
+          || nameOf(owner).equals("java.util.concurrent.atomic.AtomicReferenceArray")) {
         Generic element =
             owner.getSort().isParameterized()
                 ? owner.getTypeArguments().get(isMap ? 1 : 0)

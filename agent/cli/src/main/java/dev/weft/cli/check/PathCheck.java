@@ -1,11 +1,17 @@
 package dev.weft.cli.check;
 
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+
 import dev.weft.cli.check.Reading.Kind;
 import dev.weft.cli.check.RuleReport.Part;
 import dev.weft.cli.check.RuleReport.PathLine;
 import dev.weft.core.path.Path;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Tap;
+import dev.weft.core.probe.wait.Fact;
+import dev.weft.core.probe.wait.FactSheet;
+import dev.weft.core.probe.wait.WaitProbe;
 import dev.weft.core.rules.Section;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -46,7 +52,26 @@ final class PathCheck {
     if (isVerbs && rule.has("blocks")) {
       rule.sections("blocks").forEach(block -> checkBlock(block, scopes::get));
     }
+    if (tap.probe() instanceof WaitProbe) {
+      Generic scheduler = types.describe(part.methods.get(0).className).asGenericType();
+      checkFacts(((WaitProbe) tap.probe()).facts(), singletonList(scheduler), scheduler);
+    }
     part.paths.addAll(lines.values());
+  }
+
+  /** In a section of a wait rule, {@code this} is each object of the fact that leads there. */
+  private void checkFacts(FactSheet sheet, List<Generic> objects, Generic scheduler) {
+    for (Fact fact : sheet.facts()) {
+      List<Generic> at = fact.chain().isEmpty() ? emptyList() : objects;
+      for (Value path : fact.chain()) {
+        Scope scope = Scope.ofFacts(at, scheduler);
+        at = at.isEmpty() ? at : resolver.membersOf(check(path, method -> scope));
+      }
+      FactSheet next = fact.sheet();
+      if (next != null && !at.isEmpty()) {
+        checkFacts(next, at, scheduler);
+      }
+    }
   }
 
   /** In a block of a dump, {@code this} is the object of {@code of}, and then each child. */
@@ -84,6 +109,7 @@ final class PathCheck {
   /** Returns the declared types of what the value gives. */
   private List<Generic> check(Value value, Function<Candidate, Scope> scopes) {
     List<Generic> ends = new ArrayList<>();
+    boolean outermost = true;
     for (List<Path> alternatives : value.choices()) {
       List<String> misses = new ArrayList<>();
       boolean found = false;
@@ -95,7 +121,7 @@ final class PathCheck {
         for (Candidate method : part.methods) {
           Reading reading = resolver.resolve(path, scopes.apply(method));
           note(path, reading, method);
-          ends.addAll(reading.ends);
+          ends.addAll(outermost ? reading.ends : emptyList());
           found |= reading.kind != Kind.MISSING;
           misses.add(reading.words);
         }
@@ -103,6 +129,7 @@ final class PathCheck {
       if (!found) {
         onMissing.accept("the path " + value + " can never be read: " + misses.get(0));
       }
+      outermost = false;
     }
     return ends;
   }

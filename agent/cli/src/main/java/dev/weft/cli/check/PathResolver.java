@@ -75,6 +75,16 @@ final class PathResolver {
     return elements;
   }
 
+  /** As above, but any other type stands for itself. */
+  List<Generic> membersOf(List<Generic> declared) {
+    List<Generic> members = new ArrayList<>();
+    for (Generic type : declared) {
+      Access element = new Members(bound(type), types.classPath()).element();
+      members.add(element == null ? type : element.type);
+    }
+    return members;
+  }
+
   private Reading follow(Path path, List<Generic> start) {
     List<String> words = new ArrayList<>();
     List<Generic> at = start;

@@ -7,31 +7,45 @@ import static java.util.stream.Collectors.toList;
 import dev.weft.core.path.Path;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.weave.ClassFile;
+import java.util.Arrays;
 import java.util.List;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.description.type.TypeDescription.Generic;
 import org.jspecify.annotations.Nullable;
 
-/** The declared types that paths start from: at a method, or in a block of a dump. */
+/**
+ * The declared types that paths start from: at a method, in a block of a dump, or in a wait rule.
+ */
 final class Scope {
   private final List<Generic> self;
   private final @Nullable MethodDescription method;
 
-  private Scope(List<Generic> self, @Nullable MethodDescription method) {
+  private final List<Generic> arguments;
+
+  private Scope(List<Generic> self, @Nullable MethodDescription method, List<Generic> arguments) {
+    this.arguments = arguments;
     this.self = self;
     this.method = method;
   }
 
   static Scope ofObject(List<Generic> self) {
-    return new Scope(self, null);
+    return new Scope(self, null, emptyList());
+  }
+
+  /** The arguments are a label, the scheduler, and a setting's name. */
+  static Scope ofFacts(List<Generic> self, Generic scheduler) {
+    Generic text = Members.generic(String.class);
+    return new Scope(self, null, Arrays.asList(text, scheduler, text));
   }
 
   static Scope ofMethod(TypeDescription owner, ClassFile.Method wanted) {
     for (MethodDescription method : owner.getDeclaredMethods()) {
       if (isSame(method, wanted)) {
         return new Scope(
-            method.isStatic() ? emptyList() : singletonList(owner.asGenericType()), method);
+            method.isStatic() ? emptyList() : singletonList(owner.asGenericType()),
+            method,
+            method.getParameters().asTypeList());
       }
     }
     throw new IllegalStateException(owner.getName() + " has no " + wanted.name());
@@ -52,9 +66,9 @@ final class Scope {
       case THIS:
         return self;
       case ARGUMENT:
-        return method == null || path.argument() >= method.getParameters().size()
+        return path.argument() >= arguments.size()
             ? emptyList()
-            : singletonList(method.getParameters().get(path.argument()).getType());
+            : singletonList(arguments.get(path.argument()));
       case RESULT:
         return method == null || method.getReturnType().represents(void.class)
             ? emptyList()
@@ -68,7 +82,9 @@ final class Scope {
 
   String whyNot(Path path) {
     if (method == null) {
-      return "a dump reads only this";
+      return arguments.isEmpty()
+          ? "a dump reads only this"
+          : "a wait rule reads this, and arg0 to arg2";
     }
     if (path.root() == Path.Root.THIS) {
       return "a static method has no this";

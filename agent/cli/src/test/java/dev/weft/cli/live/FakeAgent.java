@@ -12,6 +12,7 @@ import dev.weft.core.export.ReceiverConfig;
 import dev.weft.core.export.ReceiverStatus;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -92,6 +93,11 @@ final class FakeAgent implements Controls, AutoCloseable {
   @Override
   public List<LogRecord> dump(String name) {
     return dumps.get();
+  }
+
+  @Override
+  public Map<String, Object> waits(String application) {
+    return Map.of("waits", List.of());
   }
 
   @Override

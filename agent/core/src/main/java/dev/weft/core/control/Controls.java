@@ -6,6 +6,7 @@ import dev.weft.api.Metric;
 import dev.weft.core.export.ReceiverConfig;
 import dev.weft.core.export.ReceiverStatus;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,9 @@ public interface Controls {
 
   /** Takes the named dump, or all that have a subject, and sends them to the receivers too. */
   List<LogRecord> dump(@Nullable String name);
+
+  /** Takes a fresh look at why that application waits, or why any does. */
+  Map<String, Object> waits(@Nullable String application);
 
   /** Restores the original bytecode, flushes, and ends Weft's threads. */
   void detach();

@@ -41,6 +41,9 @@ final class Requests {
       case "dump":
         Tree name = request.get("name");
         return reports.dumps(name.isAbsent() ? null : name.text());
+      case "waits":
+        Tree id = request.get("id");
+        return controls.waits(id.isAbsent() ? null : id.text());
       case "add":
         return controls.addReceiver(receiver(request));
       case "remove":

@@ -12,10 +12,12 @@ public final class Counter extends Series {
   /** How much of the count has been read, or passed on to a successor. */
   private final AtomicLong accountedFor = new AtomicLong();
 
+  private final int scale;
   private volatile boolean ended;
 
-  Counter(Attributes attributes) {
+  Counter(Attributes attributes, int scale) {
     super(attributes);
+    this.scale = scale;
   }
 
   /** Adds first and looks afterwards, and {@link #seal} does the reverse, so one sees the other. */
@@ -34,7 +36,7 @@ public final class Counter extends Series {
   @Override
   Point read() {
     long sum = count.sum();
-    Point point = numberPoint((double) sum);
+    Point point = numberPoint((double) sum / scale);
     accountedFor.set(sum);
     return point;
   }

@@ -14,35 +14,45 @@ public final class Descriptor<S extends Series> {
   final @Nullable Hierarchy hierarchy;
   final Class<S> type;
 
+  /** How much is added to a counter for it to go up by one of its unit. */
+  private final int scale;
+
   private Descriptor(
       String name,
       Metric.Kind kind,
       String unit,
       String description,
       @Nullable Hierarchy hierarchy,
-      Class<S> type) {
+      Class<S> type,
+      int scale) {
     this.name = name;
     this.kind = kind;
     this.unit = unit;
     this.description = description;
     this.hierarchy = hierarchy;
     this.type = type;
+    this.scale = scale;
   }
 
   public static Descriptor<Timer> timer(String name, String description) {
-    return new Descriptor<>(name, Metric.Kind.HISTOGRAM, "s", description, null, Timer.class);
+    return new Descriptor<>(name, Metric.Kind.HISTOGRAM, "s", description, null, Timer.class, 1);
   }
 
   public static Descriptor<Counter> counter(String name, String unit, String description) {
-    return new Descriptor<>(name, Metric.Kind.COUNTER, unit, description, null, Counter.class);
+    return new Descriptor<>(name, Metric.Kind.COUNTER, unit, description, null, Counter.class, 1);
+  }
+
+  /** Takes milliseconds, and is read as seconds. */
+  public static Descriptor<Counter> timeCounter(String name, String description) {
+    return new Descriptor<>(name, Metric.Kind.COUNTER, "s", description, null, Counter.class, 1000);
   }
 
   public static Descriptor<Gauge> gauge(String name, String unit, String description) {
-    return new Descriptor<>(name, Metric.Kind.GAUGE, unit, description, null, Gauge.class);
+    return new Descriptor<>(name, Metric.Kind.GAUGE, unit, description, null, Gauge.class, 1);
   }
 
   public Descriptor<S> under(String prefix, @Nullable Hierarchy nesting) {
-    return new Descriptor<>(prefix + "." + name, kind, unit, description, nesting, type);
+    return new Descriptor<>(prefix + "." + name, kind, unit, description, nesting, type, scale);
   }
 
   /** Weft's own are few, and say what was lost for as long as their rule lasts. */
@@ -59,7 +69,7 @@ public final class Descriptor<S extends Series> {
       return type.cast(new Timer(attributes));
     }
     return kind == Metric.Kind.COUNTER
-        ? type.cast(new Counter(attributes))
+        ? type.cast(new Counter(attributes, scale))
         : type.cast(new Gauge(attributes));
   }
 }

@@ -3,6 +3,7 @@ package dev.weft.core.path;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /** The step {@code [key]}, into a map, list or array. A key that is not there is absent. */
@@ -31,16 +32,27 @@ public final class Lookup extends Step {
   }
 
   private @Nullable Object element(Object from, Object wanted) {
-    boolean isList = from instanceof List;
-    if (!(isList || from.getClass().isArray()) || !(wanted instanceof Number)) {
+    int size = sizeOf(from);
+    if (size < 0 || !(wanted instanceof Number)) {
       return new Failure(from.getClass().getTypeName() + " cannot be looked up by " + this);
     }
-    int size = isList ? ((List<?>) from).size() : Array.getLength(from);
     int index = ((Number) wanted).intValue() + (fromTheEnd ? size : 0);
     if (index < 0 || index >= size) {
       return null;
+    } else if (from instanceof AtomicReferenceArray) {
+      return ((AtomicReferenceArray<?>) from).get(index);
     }
-    return isList ? ((List<?>) from).get(index) : Array.get(from, index);
+    return from instanceof List ? ((List<?>) from).get(index) : Array.get(from, index);
+  }
+
+  /** Negative for what has no indexes. */
+  private static int sizeOf(Object from) {
+    if (from instanceof List) {
+      return ((List<?>) from).size();
+    } else if (from instanceof AtomicReferenceArray) {
+      return ((AtomicReferenceArray<?>) from).length();
+    }
+    return from.getClass().isArray() ? Array.getLength(from) : -1;
   }
 
   @Override

@@ -16,6 +16,7 @@ public final class Health {
   private static final String OUT_OF_MEMORY = OutOfMemoryError.class.getName();
 
   private final AtomicLong meteredNanos = new AtomicLong();
+  private final AtomicLong workedNanos = new AtomicLong();
   private final ConcurrentMap<String, LongAdder> drops = new ConcurrentHashMap<>();
   private final AtomicLong callsLost = new AtomicLong();
   private final AtomicLong roundsLost = new AtomicLong();
@@ -64,7 +65,12 @@ public final class Health {
 
   /** An estimate, from a sample of the calls. */
   public double cpuSeconds() {
-    return (double) meteredNanos.get() * HostThread.METER_EVERY / 1e9;
+    return (double) (meteredNanos.get() * HostThread.METER_EVERY + workedNanos.get()) / 1e9;
+  }
+
+  /** Adds CPU time that the rule has spent on a thread of its own. */
+  public void worked(long nanos) {
+    workedNanos.addAndGet(nanos);
   }
 
   void metered(long nanos) {

@@ -47,6 +47,9 @@ public abstract class Probe {
     return calls.sum();
   }
 
+  /** The JVM is ending, and what is sent now is the last. It must not block. */
+  public void exiting() {}
+
   /** Lets go of what it holds. Calls that are under way may still end here. */
   public void close() {
     for (Instrument<?> instrument : instruments) {

@@ -12,7 +12,13 @@ public final class Packs {
 
   private static final List<String> NAMES =
       Arrays.asList(
-          DEFAULT, "yarn-stores", "hadoop-rpc", "yarn-events", "yarn-lifecycles", "yarn-scheduler");
+          DEFAULT,
+          "yarn-stores",
+          "hadoop-rpc",
+          "yarn-events",
+          "yarn-lifecycles",
+          "yarn-scheduler",
+          "yarn-waits");
 
   private Packs() {}
 

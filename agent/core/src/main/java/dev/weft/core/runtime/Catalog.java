@@ -14,6 +14,7 @@ import dev.weft.core.probe.lifecycle.LifecycleProbe;
 import dev.weft.core.probe.time.TimeProbe;
 import dev.weft.core.probe.trace.Carrier;
 import dev.weft.core.probe.trace.TraceProbe;
+import dev.weft.core.probe.wait.WaitProbe;
 import dev.weft.core.receiver.console.ConsoleReceiverFactory;
 import dev.weft.core.receiver.file.FileReceiverFactory;
 import dev.weft.core.receiver.otlp.OtlpReceiverFactory;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one place that names every verb, carrier and built-in receiver. */
 final class Catalog {
-  static final List<String> VERBS = Arrays.asList("time", "trace", "flow", "lifecycle", "dump");
+  static final List<String> VERBS =
+      Arrays.asList("time", "trace", "flow", "lifecycle", "dump", "wait");
 
   private Catalog() {}
 
@@ -44,6 +46,8 @@ final class Catalog {
         return new LifecycleProbe(rule, services);
       case "dump":
         return new DumpProbe(rule, services);
+      case "wait":
+        return new WaitProbe(rule, services);
       default:
         throw new AssertionError(rule.verb());
     }

@@ -218,6 +218,11 @@ final class RunningAgent implements Controls {
     return Dumps.take(active.probes(), name);
   }
 
+  @Override
+  public Map<String, Object> waits(@Nullable String application) {
+    return WaitRequests.answer(active.probes(), application);
+  }
+
   private final class Watcher extends RulesWatcher {
     @Override
     void changed() {
@@ -236,6 +241,9 @@ final class RunningAgent implements Controls {
     @Override
     void afterHostHooks() {
       housekeeper.stop();
+      for (Probe probe : active.probes()) {
+        probe.exiting();
+      }
       exports.close(EXIT_FLUSH_NANOS);
     }
   }
