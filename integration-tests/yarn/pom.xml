@@ -59,6 +59,22 @@
 
   <profiles>
     <profile>
+      <id>waits</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <weft.waits>.*</weft.waits>
+                <weft.waits.cases>50</weft.waits.cases>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>matrix</id>
       <properties>
         <weft.hadoop>2.10.2,3.3.6,3.4.3,3.5.0</weft.hadoop>

@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>weft-yarn-app</artifactId>
-  <description>A small YARN client and ApplicationMaster that run on every Hadoop from 2.10.</description>
+  <description>A small YARN client and ApplicationMaster, and simulated nodes and AMs, for every Hadoop from 2.10.</description>
 
   <dependencies>
     <dependency>
@@ -19,6 +19,30 @@
       <artifactId>hadoop-client-api</artifactId>
       <version>3.5.0</version>
       <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-common</artifactId>
+      <version>3.5.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-yarn-server-resourcemanager</artifactId>
+      <version>3.5.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

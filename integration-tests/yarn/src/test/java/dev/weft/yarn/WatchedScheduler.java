@@ -1,0 +1,216 @@
+package dev.weft.yarn;
+
+import static dev.weft.testing.Fork.patiently;
+import static dev.weft.yarn.SchedulerSetUp.CAPACITY;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.cli.live.LiveWaits;
+import dev.weft.core.control.Tree;
+import dev.weft.testing.Project;
+import dev.weft.yarn.SimulatedCluster.Grant;
+import dev.weft.yarn.SimulatedCluster.Size;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** A simulated cluster with the agent, and what it takes to put both to the test. */
+final class WatchedScheduler implements AutoCloseable {
+  static final String QUICK_RULES =
+      """
+      include: yarn-waits
+      rules:
+        - {name: yarn.wait, after: 200ms}
+        - {name: yarn.wait.fair, after: 200ms}
+        - {name: yarn.wait.fifo, after: 200ms}
+      """;
+
+  private static final int QUIET_ROUNDS = 3;
+
+  /** A value at which the setting that starts or ends so limits nothing. */
+  private static final Map<String, String> UNLIMITED =
+      Map.of(
+          ".maximum-capacity", "100",
+          ".user-limit-factor", "1000",
+          ".minimum-user-limit-percent", "100",
+          ".maximum-am-resource-percent", "100",
+          ".max-parallel-apps", "1000",
+          "maxResources ", "999999 mb, 9999 vcores",
+          "maxAMShare ", "-1",
+          "maxRunningApps ", "1000");
+
+  final SimulatedCluster cluster;
+  final Workspace workspace;
+
+  private final Map<String, Size> nodes = new LinkedHashMap<>();
+  private final List<String> applications = new ArrayList<>();
+  private int nodesEver;
+
+  /** With no rules, there is no agent. */
+  WatchedScheduler(
+      String name,
+      SchedulerSetUp setUp,
+      Map<String, String> queues,
+      @Nullable String rules,
+      String... receivers) {
+    workspace = new Workspace(name + "-" + setUp.scheduler(), setUp.hadoop());
+    Path file = workspace.rules(rules == null ? "" : rules, receivers);
+    cluster =
+        new SimulatedCluster(
+            setUp.hadoop(),
+            setUp.scheduler(),
+            file.getParent(),
+            setUp.settings(),
+            queues,
+            Duration.ofMillis(250),
+            rules == null ? List.of() : List.of("-javaagent:" + Project.agentJar() + "=" + file));
+    cluster.addLabel("gpu", true);
+    cluster.addLabel("shared", false);
+  }
+
+  /** Queues that limit nothing: each leaf's path, and each queue's percentage of its parent. */
+  static Map<String, String> queues(Map<String, Integer> percentages) {
+    Map<String, String> settings = new TreeMap<>();
+    settings.put(CAPACITY + "maximum-am-resource-percent", "1");
+    settings.put(CAPACITY + "root.accessible-node-labels.gpu.capacity", "100");
+    new TreeMap<>(percentages)
+        .forEach(
+            (path, percent) -> {
+              int dot = path.lastIndexOf('.');
+              String siblings = CAPACITY + path.substring(0, dot) + ".queues";
+              settings.merge(siblings, path.substring(dot + 1), (a, b) -> a + "," + b);
+              settings.put(CAPACITY + path + ".capacity", "" + percent);
+              settings.put(CAPACITY + path + ".accessible-node-labels.gpu.capacity", "" + percent);
+              settings.put(CAPACITY + path + ".user-limit-factor", "1000");
+              settings.put(CAPACITY + path + ".maximum-applications", "10000");
+              settings.put("weight of queue " + path, "" + percent);
+              settings.put("maxAMShare of queue " + path, "-1");
+            });
+    settings.keySet().removeIf(key -> isAmShareOfParent(key, percentages.keySet()));
+    return settings;
+  }
+
+  private static boolean isAmShareOfParent(String key, Set<String> paths) {
+    String queue = key.replace("maxAMShare of queue ", "") + ".";
+    return paths.stream().anyMatch(path -> path.startsWith(queue));
+  }
+
+  String addNode(Size size, String label) {
+    nodesEver++;
+    String host = "127.0." + (1 + nodesEver / 200) + "." + (1 + nodesEver % 200);
+    cluster.addNode(host, size, label);
+    nodes.put(host, size);
+    settle();
+    return host;
+  }
+
+  String submit(String user, String queue, Size am, String label) {
+    String id = cluster.submit(user, queue, am, label);
+    applications.add(id);
+    settle();
+    return id;
+  }
+
+  void kill(String application) {
+    applications.remove(application);
+    cluster.kill(application);
+  }
+
+  void settle() {
+    cluster.settle(QUIET_ROUNDS);
+  }
+
+  int containers(String application) {
+    return cluster.grants(application).size();
+  }
+
+  void awaitContainers(String application, int atLeast) {
+    patiently()
+        .atMost(Duration.ofSeconds(15))
+        .pollDelay(Duration.ZERO)
+        .until(
+            () -> {
+              cluster.settle(1);
+              return containers(application) >= atLeast;
+            });
+  }
+
+  /** By the containers that the AMs were given, and nothing that the scheduler or Weft says. */
+  Size freeOn(String host) {
+    int mb = nodes.get(host).mb();
+    int vcores = nodes.get(host).vcores();
+    for (String application : applications) {
+      for (Grant grant : cluster.grants(application)) {
+        mb -= grant.host().equals(host) ? grant.size().mb() : 0;
+        vcores -= grant.host().equals(host) ? grant.size().vcores() : 0;
+      }
+    }
+    return new Size(mb, vcores);
+  }
+
+  /** Sets what Weft said to change so that it limits nothing. */
+  void lift(String setting) {
+    String unlimited =
+        UNLIMITED.entrySet().stream()
+            .filter(each -> setting.endsWith(each.getKey()) || setting.startsWith(each.getKey()))
+            .findFirst()
+            .orElseThrow(() -> new AssertionError("cannot lift " + setting))
+            .getValue();
+    cluster.set(setting, unlimited);
+  }
+
+  /** The answer to the control request. */
+  Tree ask(@Nullable String application) {
+    CommandLine command = new CommandLine(CommandSpec.create());
+    return LiveWaits.ask(command, String.valueOf(cluster.jvm().pid()), application);
+  }
+
+  /** The open stretch, if a fresh look has just borne it out. */
+  Optional<Tree> currentWait(String application) {
+    // The agent's clock may differ from this one by its tolerated drift.
+    long asked = System.currentTimeMillis() - 20;
+    return ask(application).get("waits").items().stream()
+        .filter(wait -> wait.get("ended").isAbsent())
+        .filter(
+            wait -> wait.get("start_ms").integer() + wait.get("seconds").number() * 1000 >= asked)
+        .findFirst();
+  }
+
+  /** Waits until Weft gives that cause. */
+  Tree awaitCause(String application, String cause) {
+    Tree[] last = {null};
+    patiently()
+        .atMost(Duration.ofSeconds(15))
+        .pollDelay(Duration.ZERO)
+        .atMost(Duration.ofSeconds(15))
+        .untilAsserted(
+            () -> {
+              last[0] = currentWait(application).orElseThrow(AssertionError::new);
+              assertThat(last[0].get("cause").text()).as("%s", last[0].raw()).isEqualTo(cause);
+            });
+    return last[0];
+  }
+
+  /** Ends every application, and removes every node. */
+  void clear() {
+    // Those that wait go first, so that none is served meanwhile.
+    while (!applications.isEmpty()) {
+      kill(applications.get(applications.size() - 1));
+    }
+    nodes.keySet().forEach(cluster::removeNode);
+    nodes.clear();
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}
