@@ -3,6 +3,7 @@ version: 1
 service: orders
 include: [yarn-stores]
 interval: 10s
+max_idle: 12h
 max_methods: 100
 jmx: true
 ---

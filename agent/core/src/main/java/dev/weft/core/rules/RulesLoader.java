@@ -20,7 +20,7 @@ public final class RulesLoader {
   private static final int MAX_FILES = 100;
   private static final int MAX_SEARCHES = 10;
   private static final String[] SETTINGS = {
-    "service", "interval", "receivers", "max_methods", "jmx"
+    "service", "interval", "max_idle", "receivers", "max_methods", "jmx"
   };
 
   private final Collection<String> verbs;
@@ -234,6 +234,8 @@ public final class RulesLoader {
       result.service = service.isEmpty() ? result.service : service;
     } else if (key.equals("interval")) {
       result.intervalNanos = top.scalar(key).nanosFrom("10ms");
+    } else if (key.equals("max_idle")) {
+      result.maxIdleNanos = top.scalar(key).nanosFrom("1s");
     } else if (key.equals("max_methods")) {
       result.maxMethods = top.scalar(key).count();
     } else if (key.equals("jmx")) {
