@@ -28,14 +28,17 @@ public final class ParsedPacks {
 
   private ParsedPacks() {}
 
-  /** For the build: writes every pack into the given folder. */
+  /** For the build: writes every pack, and a list of them, into the given folder. */
   public static void main(String[] arguments) throws IOException {
     Path folder = Files.createDirectories(Paths.get(arguments[0]));
+    List<String> index = new ArrayList<>();
     for (String pack : Packs.names()) {
+      index.add(Packs.fileOf(pack));
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       write(Source.read(pack, null).parse(pack, new Allowance()), new DataOutputStream(bytes));
       Files.write(folder.resolve(pack + SUFFIX), bytes.toByteArray());
     }
+    Files.write(folder.resolve(Packs.INDEX), index);
   }
 
   static Node read(byte[] parsed) {
