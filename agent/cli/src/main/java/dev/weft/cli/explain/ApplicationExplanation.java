@@ -139,9 +139,7 @@ final class ApplicationExplanation extends Explanation {
         return where
             + " has been localizing for "
             + time
-            + (now.reason == null
-                ? "."
-                : ", and is at " + now.reason.replaceFirst("^Localizing ", "") + ".");
+            + (now.reason == null ? "." : ", and is fetching " + now.reason + ".");
       default:
         return null;
     }

@@ -1,5 +1,6 @@
 package dev.weft.cli.explain;
 
+import dev.weft.cli.trace.Segment;
 import dev.weft.cli.trace.TraceNode;
 import dev.weft.cli.trace.TraceTree;
 import dev.weft.cli.trace.YarnPack;
@@ -34,6 +35,13 @@ final class ApplicationTree {
   static boolean isEndingOrEnd(@Nullable String state) {
     return Arrays.asList("KILLING", "FINAL_SAVING", "FINISHING").contains(state)
         || YarnPack.isEnd(state);
+  }
+
+  /** Each time that an attempt waited for a container: more than once only across a failover. */
+  static List<Segment> waitsOf(TraceNode attempt) {
+    List<Segment> waits = new ArrayList<>(attempt.segments());
+    waits.removeIf(segment -> !segment.state().equals("SCHEDULED"));
+    return waits;
   }
 
   /** An attribute or a detail of the application, else of its attempts. */

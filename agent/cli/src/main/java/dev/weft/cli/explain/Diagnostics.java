@@ -1,8 +1,7 @@
 package dev.weft.cli.explain;
 
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -22,29 +21,33 @@ final class Diagnostics {
               + "|Failing this attempt|Exception from container-launch|Container id:|Exit code: "
               + "|Container exited with a non-zero|Last \\d+ bytes of|For more detailed output"
               + "|\\.? ?Failing the application|Attempt recovered after RM restart$|Stack trace: ExitCode"
-              + "|at |\\.\\.\\. \\d+ more|log4j:|SLF4J|WARNING: |Picked up |.*\\bExitCodeException\\b");
+              + "|log4j:|SLF4J|WARNING: |Picked up |.*\\bExitCodeException\\b");
 
-  /** The best kind of line first. Each gives its first group. */
-  private static final List<Pattern> CAUSES =
-      Arrays.asList(
-          Pattern.compile("^Caused by: (.+)"),
-          Pattern.compile("^(Container \\[.*is running .*beyond .*?used\\.)"),
-          Pattern.compile(
-              "((?<![\\w$.])(?:[a-z_][\\w$]*+\\.)++[A-Z][\\w$]*(?:Exception|Error)\\b.*)"),
-          Pattern.compile(
-              "(?i)^(.*(?:does not exist|not found|no such file|permission denied|\\berror\\b).*)"));
+  private static final Pattern FRAME = Pattern.compile("at \\S+\\(.*|\\.\\.\\. \\d+ more");
+  private static final Pattern OVER_ITS_LIMIT =
+      Pattern.compile("Container \\[.*is running .*beyond .*?used\\.");
+  private static final Pattern EXCEPTION =
+      Pattern.compile("(?<![\\w$.])(?:[a-z_][\\w$]*+\\.)++[A-Z][\\w$]*(?:Exception|Error)\\b.*");
+  private static final Pattern COMPLAINT =
+      Pattern.compile(
+          "(?i)^.*(?:does not exist|not found|no such file|permission denied|\\berror\\b).*");
+  private static final String CAUSED_BY = "Caused by: ";
 
   private final List<String> lines = new ArrayList<>();
 
   Diagnostics(String text) {
-    Set<String> seen = new LinkedHashSet<>();
-    for (String line :
+    Set<String> seen = new HashSet<>();
+    boolean isNew = true;
+    for (String part :
         TIMESTAMP.matcher(text.replace("Diagnostics: ", "\n")).replaceAll("\n").split("\\R", -1)) {
-      if (!line.trim().isEmpty()) {
-        seen.add(line.trim());
+      String line = part.trim();
+      // Two stacks may share frames, so frames go or stay with the line above them.
+      boolean frame = FRAME.matcher(line).matches();
+      isNew = frame || line.isEmpty() ? isNew : seen.add(line);
+      if (isNew && !line.isEmpty()) {
+        lines.add(frame ? "  " + line : line);
       }
     }
-    lines.addAll(seen);
   }
 
   /** Each once, without timestamps. */
@@ -52,22 +55,38 @@ final class Diagnostics {
     return lines;
   }
 
-  /** The innermost exception or the like, if there is one. */
+  /** The limit that it passed, the innermost exception, or a line that complains. */
   @Nullable String rootCause() {
-    for (Pattern kind : CAUSES) {
-      String cause = null;
-      for (String line : telling()) {
-        Matcher found = kind.matcher(line);
-        // The last "Caused by" is the innermost; of other lines, the first is nearest the cause.
-        if (found.find() && (cause == null || kind.equals(CAUSES.get(0)))) {
-          cause = found.group(1);
-        }
-      }
-      if (cause != null) {
-        return cause;
+    String cause = first(OVER_ITS_LIMIT);
+    cause = cause == null ? innermostException() : cause;
+    return cause == null ? first(COMPLAINT) : cause;
+  }
+
+  /** Of the exception that ended the main thread, else of the last: earlier ones were survived. */
+  private @Nullable String innermostException() {
+    String innermost = null;
+    boolean uncaught = false;
+    boolean following = true;
+    for (String line : telling()) {
+      Matcher exception = EXCEPTION.matcher(line);
+      if (line.startsWith(CAUSED_BY)) {
+        innermost = following ? line.substring(CAUSED_BY.length()) : innermost;
+      } else if (exception.find() && !line.startsWith("Suppressed: ")) {
+        following = !uncaught;
+        uncaught |= line.startsWith("Exception in thread \"main\"");
+        innermost = following ? exception.group() : innermost;
       }
     }
-    return null;
+    return innermost;
+  }
+
+  private @Nullable String first(Pattern kind) {
+    return telling().stream()
+        .map(kind::matcher)
+        .filter(Matcher::find)
+        .map(Matcher::group)
+        .findFirst()
+        .orElse(null);
   }
 
   /** The root cause, else whatever is not the launcher's own talk, else the exit code. */
@@ -88,7 +107,8 @@ final class Diagnostics {
 
   private List<String> telling() {
     List<String> telling = new ArrayList<>(lines);
-    telling.removeIf(line -> BOILERPLATE.matcher(line).lookingAt());
+    telling.removeIf(
+        line -> BOILERPLATE.matcher(line).lookingAt() || FRAME.matcher(line.trim()).matches());
     return telling;
   }
 }

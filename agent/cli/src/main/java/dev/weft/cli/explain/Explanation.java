@@ -130,8 +130,8 @@ public abstract class Explanation {
     return ExplanationJson.forScripts(this);
   }
 
-  /** For the page, with no more than so many spans in the tree. */
-  public final Map<String, Object> toJson(int mostSpans) {
-    return ExplanationJson.forThePage(this, mostSpans);
+  /** For the page, with no more than so many lifecycles and spans in the tree. */
+  public final Map<String, Object> toJson(int mostLifecycles, int mostSpans) {
+    return ExplanationJson.forThePage(this, mostLifecycles, mostSpans);
   }
 }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** An explanation as JSON. Times are seconds since its {@code from}. */
 final class ExplanationJson {
   private static final int MOST_NODES_FOR_SCRIPTS = 1000;
-  private static final int MOST_LIFECYCLES_ON_THE_PAGE = 48;
   private static final int MOST_WAITS_ON_THE_PAGE = 8;
   private static final int MOST_STATES_ON_THE_PAGE = 100;
 
@@ -42,7 +41,8 @@ final class ExplanationJson {
   }
 
   /** The page gets sentences where the text has them, so that the two cannot differ. */
-  static Map<String, Object> forThePage(Explanation explanation, int mostSpans) {
+  static Map<String, Object> forThePage(
+      Explanation explanation, int mostLifecycles, int mostSpans) {
     ExplanationJson json = new ExplanationJson(explanation);
     List<PhaseShare> shares = explanation.shares();
     return json.summary()
@@ -51,7 +51,7 @@ final class ExplanationJson {
         .put("waits", json.waitsForThePage())
         .put("diagnostics", explanation.diagnostics())
         .put("run", json.run().toMap())
-        .put("tree", json.tree(MOST_LIFECYCLES_ON_THE_PAGE, mostSpans, MOST_STATES_ON_THE_PAGE))
+        .put("tree", json.tree(mostLifecycles, mostSpans, MOST_STATES_ON_THE_PAGE))
         .toMap();
   }
 

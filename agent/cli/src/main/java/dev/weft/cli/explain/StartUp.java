@@ -246,12 +246,11 @@ final class StartUp {
                 : " lack a part of its start, in which localizing cannot be told from AM start-up."));
   }
 
-  /** An attempt that waits at a failover begins anew, which hides how long it has waited in all. */
+  /** The first release's phases leave a failover out of the wait, and keep their values. */
   private void addWholeWait() {
     for (TraceNode attempt : application.attempts) {
-      List<Segment> waited = new ArrayList<>(attempt.segments());
-      waited.removeIf(segment -> !segment.state().equals("SCHEDULED"));
-      if (waited.size() > 1) {
+      List<Segment> waited = ApplicationTree.waitsOf(attempt);
+      if (waited.size() > 1 && !attempt.isResumed()) {
         long nanos = waited.get(waited.size() - 1).end() - waited.get(0).start();
         notes.add(
             "With the time between, its AM waited " + Words.duration(nanos) + " for a container.");

@@ -26,6 +26,9 @@ final class StartUpPath {
   /** How far a running NodeManager's files may be behind the ResourceManager's. */
   private static final long LAG = TimeUnit.SECONDS.toNanos(75);
 
+  private static final String UNWATCHED =
+      "The ResourceManager was down or failing over, or Weft was not watching it.";
+
   private final ApplicationTree application;
   private final Waits waits;
   private final Outcome outcome;
@@ -85,7 +88,9 @@ final class StartUpPath {
             && step.segment.equals(step.node.lastSegment())
             && outcome == Outcome.STARTED
             && phase != ON_THE_NODE;
-    if (unseen || phase == NOT_RECORDED) {
+    if (step.node.isResumed() && phase != WAITING && isBetweenWaits(step)) {
+      add(step, WAITING, phase == NOT_RECORDED ? UNWATCHED : "It was being recovered.");
+    } else if (unseen || phase == NOT_RECORDED) {
       addWait(step, NOT_RECORDED);
     } else if (phase == WAITING) {
       addWait(step, WAITING);
@@ -96,6 +101,14 @@ final class StartUpPath {
     } else {
       add(step, phase == ON_THE_NODE && application.isUnmanaged() ? AM_START_UP : phase, null);
     }
+  }
+
+  /** An attempt that has a container never waits again, so between two waits it had none. */
+  private static boolean isBetweenWaits(PathStep step) {
+    List<Segment> waits = ApplicationTree.waitsOf(step.node);
+    return waits.size() > 1
+        && waits.get(0).end() <= step.start
+        && step.end <= waits.get(waits.size() - 1).start();
   }
 
   /** Weft's own diagnosis comes before the scheduler's words, and tells of a wait without spans. */
@@ -144,7 +157,7 @@ final class StartUpPath {
       add(
           rest,
           phaseOnNode(last.state()),
-          last.state().equals("LOCALIZING") ? last.lastNote() : null);
+          last.state().equals("LOCALIZING") ? fileIn(last.lastNote()) : null);
     } else {
       add(rest, phase, null);
     }
@@ -152,7 +165,11 @@ final class StartUpPath {
 
   private void addOfNode(PathStep step) {
     StartUpPhase phase = step.segment.isGap() ? NOT_RECORDED : phaseOnNode(step.segment.state());
-    add(step, phase, phase == LOCALIZING ? step.reason : null);
+    add(step, phase, phase == LOCALIZING ? fileIn(step.reason) : null);
+  }
+
+  private static @Nullable String fileIn(@Nullable String note) {
+    return note == null ? null : note.replaceFirst("^Localizing ", "");
   }
 
   private static StartUpPhase phaseOnNode(String state) {

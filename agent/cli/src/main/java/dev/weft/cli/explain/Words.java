@@ -7,7 +7,8 @@ import java.util.Collections;
 
 /** How an explanation puts times and the host's text. */
 final class Words {
-  private static final int LONGEST_CLAUSE = 240;
+  private static final int LONGEST_CLAUSE = 300;
+  private static final int KEPT_AT_THE_END = 80;
 
   private Words() {}
 
@@ -23,9 +24,16 @@ final class Words {
     return text.replaceAll("\\s+", " ").trim();
   }
 
-  /** Short enough for a verdict. */
+  /**
+   * Short enough for a verdict. Its end stays, since a message about a long path ends in the point.
+   */
   static String clause(String text) {
-    return Text.cut(oneLine(text), LONGEST_CLAUSE);
+    String line = oneLine(text);
+    if (line.length() <= LONGEST_CLAUSE) {
+      return line;
+    }
+    String end = line.substring(line.offsetByCodePoints(line.length(), -KEPT_AT_THE_END));
+    return Text.cut(line, LONGEST_CLAUSE - end.length()) + end;
   }
 
   static String repeat(String text, int times) {

@@ -16,10 +16,10 @@ final class Budget {
   /** With the page's own 0.4 MB, these come to 9.8 MB. */
   enum Part {
     LATENCY(2_500, "latency series", "the slowest of each metric"),
-    APPLICATIONS(1_700, "applications", "the slowest, the waiting, the failed and the newest"),
-    APPLICATION_SPANS(900, "applications' calls and events", "those of the slowest"),
+    APPLICATIONS(1_300, "applications", "the slowest, the waiting, the failed and the newest"),
+    APPLICATION_TREES(1_300, "applications' full waterfalls", "those of the slowest"),
     LIFECYCLES(300, "lifecycles", "the longest, the failed and the newest"),
-    LIFECYCLE_SPANS(200, "lifecycles' calls and events", "those of the longest"),
+    LIFECYCLE_TREES(200, "lifecycles' full waterfalls", "those of the longest"),
     WAITS(50, "rows of time waited", "the longest"),
     DELAYS(250, "rows of start-up delays", "the first by queue"),
     EDGES(700, "event edges", "the slowest"),

@@ -19,6 +19,8 @@ import java.util.Set;
 final class Explanations {
   private static final int MOST_APPLICATIONS = 200;
   private static final int MOST_OTHERS = 100;
+  private static final int FEWEST_LIFECYCLES = 10;
+  private static final int MOST_LIFECYCLES = 60;
   private static final int MOST_SPANS = 300;
 
   /** The slowest to start first. */
@@ -62,19 +64,23 @@ final class Explanations {
 
   List<Map<String, Object>> applicationsToJson(Budget budget) {
     return toJson(
-        applications, applicationCount, Part.APPLICATIONS, Part.APPLICATION_SPANS, budget);
+        applications, applicationCount, Part.APPLICATIONS, Part.APPLICATION_TREES, budget);
   }
 
   List<Map<String, Object>> othersToJson(Budget budget) {
-    return toJson(others, otherCount, Part.LIFECYCLES, Part.LIFECYCLE_SPANS, budget);
+    return toJson(others, otherCount, Part.LIFECYCLES, Part.LIFECYCLE_TREES, budget);
   }
 
-  /** All get the states of their waterfall before any gets the calls and events beneath them. */
+  /** All get the heart of their waterfall before any gets the rest of it. */
   private static List<Map<String, Object>> toJson(
-      List<Explanation> explained, int total, Part states, Part spans, Budget budget) {
-    List<Map<String, Object>> shown = budget.fit(states, explained, total, each -> each.toJson(0));
+      List<Explanation> explained, int total, Part brief, Part full, Budget budget) {
+    List<Map<String, Object>> shown =
+        budget.fit(brief, explained, total, each -> each.toJson(FEWEST_LIFECYCLES, 0));
     List<Map<String, Object>> fuller =
-        budget.fit(spans, explained.subList(0, shown.size()), each -> each.toJson(MOST_SPANS));
+        budget.fit(
+            full,
+            explained.subList(0, shown.size()),
+            each -> each.toJson(MOST_LIFECYCLES, MOST_SPANS));
     for (int i = 0; i < fuller.size(); i++) {
       shown.set(i, fuller.get(i));
     }

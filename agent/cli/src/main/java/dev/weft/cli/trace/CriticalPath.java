@@ -90,7 +90,9 @@ public final class CriticalPath {
   private void addOwn(TraceNode node, long from, long to) {
     add(node, Segment.gap(from, node.start()), from, to);
     for (Segment segment : node.segments()) {
-      add(node, segment, from, to);
+      if (segment.end > from && segment.start < to) {
+        add(node, segment, from, to);
+      }
     }
     add(node, Segment.gap(node.end(), to), from, to);
   }

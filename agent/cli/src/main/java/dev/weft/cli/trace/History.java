@@ -143,6 +143,7 @@ final class History {
     }
     TraceNode node = new TraceNode(seen.rule, seen.id, segments, seen.attributes);
     node.error = seen.error;
+    node.resumed = seen.resumed;
     node.ending = ending(last);
     node.lastState =
         finish != null

@@ -41,6 +41,7 @@ public final class Sightings {
   long earliest = Long.MAX_VALUE;
   long latest;
   int statesLeftOut;
+  boolean resumed;
 
   /** Its own span, as a segment named after its last state, if it was seen to finish. */
   @Nullable Segment finish;
@@ -87,6 +88,7 @@ public final class Sightings {
       parentRule = described.parentRule;
       parentId = described.parentId;
     }
+    resumed |= described.storedStart > 0;
     if (entry.time() < view.firstTold) {
       view.firstTold = entry.time();
       view.storedStart = described.storedStart;

@@ -33,10 +33,10 @@ import org.jspecify.annotations.Nullable;
 public final class TraceIndex implements Visitor {
   public static final int MOST_ROOTS = 200_000;
 
-  /** Of lifecycles and of spans, shared among the traces that are loaded together. */
-  private static final int MOST_NODES = 100_000;
+  /** Shared among the traces that are loaded together. Each takes about 2 KB. */
+  private static final int MOST_LIFECYCLES = 40_000;
 
-  private static final int LEAST_NODES_FOR_EACH = 400;
+  private static final int LEAST_LIFECYCLES_FOR_EACH = 100;
   private static final int MOST_MATCHES = 100;
 
   private final Map<String, Root> roots = new HashMap<>();
@@ -198,7 +198,7 @@ public final class TraceIndex implements Visitor {
     Map<String, TraceParts> byTrace = new HashMap<>();
     for (String id : ids) {
       Root root = roots.get(id);
-      int most = Math.max(LEAST_NODES_FOR_EACH, MOST_NODES / ids.size());
+      int most = Math.max(LEAST_LIFECYCLES_FOR_EACH, MOST_LIFECYCLES / ids.size());
       TraceParts parts = new TraceParts(id, root == null ? id : root.traceId, most, occupancy);
       byRoot.put(id, parts);
       byTrace.put(parts.traceId, parts);

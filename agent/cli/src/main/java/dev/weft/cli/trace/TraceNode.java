@@ -37,6 +37,7 @@ public final class TraceNode {
   Ending ending = Ending.FINISHED;
   @Nullable String lastState;
   @Nullable String error;
+  boolean resumed;
 
   TraceNode(
       @Nullable String rule, String name, List<Segment> segments, Map<String, Object> attributes) {
@@ -113,6 +114,11 @@ public final class TraceNode {
 
   public Ending ending() {
     return ending;
+  }
+
+  /** Whether a JVM took it up with its stored start, and so vouches that it went on meanwhile. */
+  public boolean isResumed() {
+    return resumed;
   }
 
   public @Nullable String lastState() {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Gathers the entries of one trace. Past its bounds it drops the shortest of what went well. */
 public final class TraceParts {
   private static final int MOST_WAITS = 1000;
+  private static final int SPANS_FOR_A_LIFECYCLE = 3;
 
   /** So many of the first and of the last lifecycles stay, for the sake of the critical path. */
   private static final int KEPT_AT_EACH_END = 20;
@@ -40,7 +41,7 @@ public final class TraceParts {
     this.traceId = traceId;
     this.most = most;
     this.occupancy = occupancy;
-    spans = new KeptSpans(most);
+    spans = new KeptSpans(SPANS_FOR_A_LIFECYCLE * most);
   }
 
   void add(Entry entry) {

@@ -6,9 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.weft.cli.recording.FakeJvm;
 import dev.weft.cli.recording.FakeLifecycle;
+import dev.weft.cli.recording.Recording;
+import dev.weft.cli.trace.TraceIndex;
+import dev.weft.cli.trace.TraceNode;
+import dev.weft.cli.trace.TraceTree;
 import dev.weft.core.control.Tree;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -112,6 +117,31 @@ class AnyTraceTest {
     assertThat(String.join("\n", explain("A7")))
         .contains("parcel broken +", "parcel long +", "parcel last +", "other spans and lifecycles")
         .doesNotContain("parcel p199");
+  }
+
+  @Test
+  void traceTooLargeToHoldLosesOnlyItsShortest() throws IOException {
+    order("A7").to(0, "SHIPPING").to(1000, "DONE").finish();
+    for (int i = 0; i < 500; i++) {
+      FakeLifecycle parcel = parcel("p" + i).to(i, "PACKING").to(i + (i == 250 ? 100 : 1), "SENT");
+      if (i == 260) {
+        parcel.fail();
+      } else {
+        parcel.finish();
+      }
+    }
+    Recording recording = new Recording(List.of(folder), progress -> {});
+    TraceIndex index = new TraceIndex(id -> false);
+    recording.readAll(index);
+
+    // The bound is shared among the traces that are asked for.
+    TraceTree tree = index.load(recording, Collections.nCopies(400, "A7")).get(0).toTree();
+
+    assertThat(tree.lifecycles("parcel"))
+        .hasSizeLessThan(100)
+        .map(TraceNode::name)
+        .contains("p0", "p250", "p260", "p499");
+    assertThat(tree.leftOut()).singleElement().asString().contains("shortest lifecycles");
   }
 
   @Test

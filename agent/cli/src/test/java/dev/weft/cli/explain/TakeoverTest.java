@@ -26,11 +26,10 @@ class TakeoverTest extends OnAFakeCluster {
     launched(madeAnew(71), 1, 95).to(100, "RUNNING");
 
     assertThat(explain())
-        .startsWith(ID + " took 100 s to start: 91.0 s (91%) waiting for a container.")
+        .startsWith(ID + " took 100 s to start: 93.0 s (93%) waiting for a container.")
         .contains(
-            "not recorded 2.00 s 2.0% #",
-            "ResourceManager on standby (pid 7) had taken it over by +41.0 s, from ResourceManager on master (pid 7).",
-            "With the time between, its AM waited 93.0 s for a container.")
+            "from +40.0 s 2.00 s The ResourceManager was down or failing over, or Weft was not watching it.",
+            "ResourceManager on standby (pid 7) had taken it over by +41.0 s, from ResourceManager on master (pid 7).")
         .noneMatch(line -> line.contains("Clocks"));
   }
 

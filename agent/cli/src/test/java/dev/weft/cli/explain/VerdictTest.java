@@ -160,7 +160,7 @@ class VerdictTest extends OnAFakeCluster {
 
     assertThat(verdict())
         .endsWith(
-            "after 34.0 s: node1:8041 has been localizing for 30.0 s, and is at hdfs:/a.jar (5 bytes).");
+            "after 34.0 s: node1:8041 has been localizing for 30.0 s, and is fetching hdfs:/a.jar (5 bytes).");
   }
 
   @Test
@@ -185,6 +185,7 @@ class VerdictTest extends OnAFakeCluster {
           Error: Could not find or load main class a.B | Error: Could not find or load main class a.B
           log4j:WARN No appenders~Exception in thread "main" java.io.IOException: Disk full~\tat a.B.c(B.java:1) | java.io.IOException: Disk full
           a.OuterException: x~Caused by: a.MiddleException~Caused by: a.InnerError: y~\t... 3 more | a.InnerError: y
+          WARN a.SurvivedException~Caused by: a.OldError~Exception in thread "main" a.FatalException~a.InAHookException | a.FatalException
           /bin/bash: line 1: jav: command not found | /bin/bash: line 1: jav: command not found
           Usage: am FILE | its process exited with code 1: Usage: am FILE
           """)
