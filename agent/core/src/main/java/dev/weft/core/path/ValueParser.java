@@ -2,6 +2,7 @@ package dev.weft.core.path;
 
 import dev.weft.core.path.Path.Root;
 import dev.weft.core.support.Text;
+import dev.weft.core.support.YarnContainer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,8 +17,10 @@ import java.util.List;
  * </pre>
  */
 final class ValueParser {
+  /** Without {@code application}, which is too likely a word in a label to make it a path. */
   private static final List<String> ROOTS =
       Arrays.asList("this", "arg0", "result", "error", "method", "service");
+
   private static final int MAX_DEPTH = 8;
   private static final int MAX_ARGUMENT = 254;
 
@@ -116,6 +119,8 @@ final class ValueParser {
         argument = Integer.parseInt(word.substring(3));
       } else if (word.equals("service")) {
         literal = service;
+      } else if (word.equals("application")) {
+        literal = YarnContainer.APPLICATION_ID;
       } else if (!word.equals("null")) {
         root = namedRoot(word);
       }
@@ -139,7 +144,7 @@ final class ValueParser {
       default:
         String nearest = Text.nearest(word, ROOTS);
         throw fault(
-            "must start at this, arg0..argN, result, error, method or service; "
+            "must start at this, arg0..argN, result, error, method, service or application; "
                 + (nearest == null
                     ? "write this." + word + " for a field, and put fixed text under constants"
                     : "did you mean " + Text.quote(nearest) + "?"));

@@ -4,6 +4,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Trace and span ids. They avoid SecureRandom, which would fix the host's security providers. */
 public final class Ids {
+  private static final long TRACE_HIGH = 1;
+  private static final long TRACE_LOW = 2;
+  private static final long SPAN = 3;
+
   private static final AtomicLong SEEDS =
       new AtomicLong(mix(System.currentTimeMillis()) ^ mix(System.nanoTime()));
 
@@ -28,6 +32,20 @@ public final class Ids {
       hash = (hash ^ text.charAt(i)) * 0x100000001b3L;
     }
     return mix(hash);
+  }
+
+  /** The first half of the id of a root's trace. */
+  public static long traceIdHigh(String root) {
+    return derive(TRACE_HIGH, root);
+  }
+
+  public static long traceIdLow(String root) {
+    return derive(TRACE_LOW, root);
+  }
+
+  /** The id of the span of an entity that a {@code lifecycle} rule follows. */
+  public static long spanId(String ruleName, String entityId) {
+    return derive(SPAN, ruleName + " " + entityId);
   }
 
   /** Whether a trace is among this share of all. The same id gives the same answer anywhere. */

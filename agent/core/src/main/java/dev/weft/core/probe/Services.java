@@ -17,6 +17,7 @@ public final class Services {
 
   private final ConcurrentMap<String, FollowedEntities> followed = new ConcurrentHashMap<>();
   private final Function<String, @Nullable Class<?>> loadedHostClass;
+  private volatile @Nullable Adoption adoption;
 
   public Services(
       Registry registry, Sink sink, Function<String, @Nullable Class<?>> loadedHostClass) {
@@ -40,6 +41,15 @@ public final class Services {
     for (FollowedEntities entities : followed.values()) {
       entities.rootProgressed(root, now);
     }
+  }
+
+  /** Null until a rule with {@code adopt} has seen a call. */
+  public @Nullable Adoption adoption() {
+    return adoption;
+  }
+
+  public void adopt(Adoption newest) {
+    adoption = newest;
   }
 
   public void offer(String ruleName, FollowedEntities entities) {

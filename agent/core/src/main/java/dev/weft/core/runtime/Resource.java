@@ -6,6 +6,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.SpanContext;
 import dev.weft.core.probe.Ids;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.YarnContainer;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.FileInputStream;
@@ -36,6 +37,8 @@ final class Resource {
             .put("process.runtime.version", System.getProperty("java.runtime.version"))
             .put("telemetry.distro.name", "weft")
             .put("telemetry.distro.version", Resource.class.getPackage().getImplementationVersion())
+            .put("yarn.app.id", YarnContainer.APPLICATION_ID)
+            .put("yarn.container.id", YarnContainer.ID)
             .putAll(fromEnvironment())
             .build();
   }

@@ -14,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * while host code runs.
  */
 final class Entity {
-  private static final long TRACE_HIGH = 1;
-  private static final long TRACE_LOW = 2;
-  private static final long SPAN = 3;
   private static final int MAX_HISTORY = 16;
 
   final String id;
@@ -76,7 +73,7 @@ final class Entity {
     this.parentId = parentId;
     this.span =
         new SpanContext(
-            Ids.derive(TRACE_HIGH, root), Ids.derive(TRACE_LOW, root), spanId(ruleName, id), true);
+            Ids.traceIdHigh(root), Ids.traceIdLow(root), Ids.spanId(ruleName, id), true);
     this.firstSeenNanos = now;
   }
 
@@ -86,7 +83,7 @@ final class Entity {
   }
 
   long parentSpanId() {
-    return parentRule == null || parentId == null ? 0 : spanId(parentRule, parentId);
+    return parentRule == null || parentId == null ? 0 : Ids.spanId(parentRule, parentId);
   }
 
   long stillSinceNanos() {
@@ -113,9 +110,5 @@ final class Entity {
     List<PastState> taken = history == null ? Collections.emptyList() : history;
     history = null;
     return taken;
-  }
-
-  private static long spanId(String ruleName, String id) {
-    return Ids.derive(SPAN, ruleName + " " + id);
   }
 }

@@ -27,6 +27,7 @@ public final class TraceProbe extends TimeProbe {
   final @Nullable Value spanName;
   final Condition known;
   final Sampler sampler;
+  final Placement placement;
   final @Nullable RateLimit newTraces;
   final @Nullable Carrier carrier;
 
@@ -39,6 +40,7 @@ public final class TraceProbe extends TimeProbe {
     spanName = section.has("span") ? rule.paths().label(section.scalar("span")) : null;
     known = rule.paths().lateCondition(section.section("known"));
     sampler = new Sampler(section);
+    placement = new Placement(rule, services);
     newTraces =
         section.has("traces_per_second")
             ? new RateLimit(section.scalar("traces_per_second").count(), System.nanoTime())
@@ -46,6 +48,7 @@ public final class TraceProbe extends TimeProbe {
     carrier = section.has("carrier") ? carrier(section.scalar("carrier"), kind, carriers) : null;
     taps = new ArrayList<>(super.taps());
     alsoRead(Collections.singletonList(spanName), known.values());
+    alsoRead(placement.values(), Collections.emptyList());
     if (carrier != null) {
       alsoRead(new ArrayList<>(carrier.values()), carrier.values());
       taps.addAll(carrier.taps());

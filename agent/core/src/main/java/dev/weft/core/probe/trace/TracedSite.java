@@ -23,6 +23,7 @@ final class TracedSite extends TimedSite {
   private final Span.Kind kind;
   private final Condition known;
   private final Sampler sampler;
+  private final Placement placement;
   private final @Nullable RateLimit newTraces;
   private final @Nullable Carrier carrier;
 
@@ -39,6 +40,7 @@ final class TracedSite extends TimedSite {
     kind = probe.kind;
     known = probe.known;
     sampler = probe.sampler;
+    placement = probe.placement;
     newTraces = probe.newTraces;
     carrier = probe.carrier;
     Value name = probe.spanName == null ? null : probe.spanName.at(method.name());
@@ -56,12 +58,7 @@ final class TracedSite extends TimedSite {
     if (varyingName != null) {
       call.label(varyingName.text(call));
     }
-    if (kind == Span.Kind.SERVER && (carrier != null || call.enclosingSpan() == null)) {
-      SpanContext caller = carrier == null ? null : TraceParent.parse(carrier.extract(call));
-      call.beginSpanUnder(caller, shareOf(call));
-    } else {
-      call.beginSpan(shareOf(call));
-    }
+    joinTrace(call, shareOf(call));
     boolean startsTrace = call.isSampled() && call.parentSpanId() == 0;
     if (startsTrace && newTraces != null && !newTraces.admits(System.nanoTime())) {
       call.standFor(call.context(), false);
@@ -69,6 +66,23 @@ final class TracedSite extends TimedSite {
     }
     if (kind == Span.Kind.CLIENT && carrier != null) {
       carrier.inject(call);
+    }
+  }
+
+  private void joinTrace(Call call, double share) {
+    Carrier incoming = kind == Span.Kind.SERVER ? carrier : null;
+    SpanContext caller = incoming == null ? null : TraceParent.parse(incoming.extract(call));
+    String root = placement.rootOf(call);
+    if (root != null) {
+      placement.beginIn(root, call, share);
+    } else if (incoming == null && call.enclosingSpan() != null) {
+      call.beginSpan(share);
+    } else if (caller != null || !placement.beginAdopted(call, share)) {
+      if (kind == Span.Kind.SERVER) {
+        call.beginSpanUnder(caller, share);
+      } else {
+        call.beginSpan(share);
+      }
     }
   }
 

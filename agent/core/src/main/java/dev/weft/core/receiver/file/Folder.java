@@ -2,6 +2,7 @@ package dev.weft.core.receiver.file;
 
 import dev.weft.api.DeliveryException;
 import dev.weft.core.export.Settings;
+import dev.weft.core.support.YarnContainer;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -13,7 +14,10 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
 
-/** Where a {@code file} receiver writes, and how much. What it creates is for its owner alone. */
+/**
+ * Where a {@code file} receiver writes, and how much. What it creates is for its owner alone,
+ * except among a container's logs, which the NodeManager reads through their group.
+ */
 final class Folder {
   private static final long USUAL_CAP = 1L << 30;
   private static final long USUAL_FILE_SIZE = 32L << 20;
@@ -22,9 +26,15 @@ final class Folder {
   final Path path;
   final long cap;
   final long fileSize;
+  private final boolean isContainerLogs;
 
   private Folder(Settings settings) {
-    Path dir = settings.path("dir");
+    String logDirs = YarnContainer.LOG_DIRS;
+    isContainerLogs = logDirs != null && logDirs.equals(settings.text("dir"));
+    Path dir =
+        logDirs != null && isContainerLogs
+            ? Paths.get(logDirs.split(",", 2)[0])
+            : settings.path("dir");
     path = dir == null ? Paths.get("weft-out").toAbsolutePath() : dir;
     cap = settings.bytes("max_size", USUAL_CAP, 1, LARGEST_MEGABYTES);
     // Making room deletes whole files, so one must be a small part of the folder.
@@ -49,7 +59,7 @@ final class Folder {
   /** Never opens a file that exists, nor follows a link: it returns false instead. */
   boolean createFile(Path file) throws IOException {
     try {
-      Files.createFile(file, permissions("rw-------"));
+      Files.createFile(file, permissions(isContainerLogs ? "rw-r-----" : "rw-------"));
       return true;
     } catch (FileAlreadyExistsException e) {
       return false;

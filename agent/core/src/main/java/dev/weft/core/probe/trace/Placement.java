@@ -1,0 +1,99 @@
+package dev.weft.core.probe.trace;
+
+import dev.weft.api.SpanContext;
+import dev.weft.core.path.Value;
+import dev.weft.core.probe.Adoption;
+import dev.weft.core.probe.Call;
+import dev.weft.core.probe.Ids;
+import dev.weft.core.probe.Services;
+import dev.weft.core.rules.Rule;
+import dev.weft.core.rules.Section;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A rule's {@code root}, {@code parent} and {@code adopt}: they put spans in an entity's trace. */
+final class Placement {
+  private final Services services;
+  private final @Nullable Value root;
+
+  /** By the name of the parent's rule, its id. The first that is present counts. */
+  private final Map<String, Value> parents = new LinkedHashMap<>();
+
+  private final int mostAdopted;
+
+  Placement(Rule rule, Services services) {
+    this.services = services;
+    Section section = rule.section();
+    if (section.has("adopt")) {
+      section.require("parent");
+    }
+    if (section.has("parent")) {
+      section.require("root");
+    }
+    root = section.has("root") ? rule.paths().early(section.scalar("root")) : null;
+    Section parent = section.section("parent");
+    for (String parentRule : parent.keys()) {
+      parents.put(parentRule, rule.paths().early(parent.scalar(parentRule)));
+    }
+    mostAdopted = section.count("adopt", 0);
+  }
+
+  List<@Nullable Value> values() {
+    List<@Nullable Value> values = new ArrayList<>(parents.values());
+    values.add(root);
+    return values;
+  }
+
+  /** Null when the rule has no root, or this call has none. */
+  @Nullable String rootOf(Call call) {
+    return root == null ? null : root.text(call);
+  }
+
+  /** Begins the call's span in a root's trace. The trace's id decides whether it is sampled. */
+  void beginIn(String rootId, Call call, double share) {
+    long low = Ids.traceIdLow(rootId);
+    SpanContext parent =
+        new SpanContext(Ids.traceIdHigh(rootId), low, parentOf(call), Ids.isSampled(low, share));
+    if (mostAdopted > 0 && parent.spanId() != 0) {
+      services.adopt(new Adoption(parent, mostAdopted));
+    }
+    Call enclosing = call.enclosingSpan();
+    if (enclosing != null && enclosing.context().traceIdLow() == low && parent.spanId() == 0) {
+      call.beginSpan(share);
+    } else {
+      call.beginSpanUnder(parent, share);
+    }
+  }
+
+  /**
+   * Begins a span that has no parent beneath the JVM's, and returns false if there is none. The
+   * share still applies, or every poll would be in the trace.
+   */
+  boolean beginAdopted(Call call, double share) {
+    Adoption adoption = services.adoption();
+    if (adoption == null) {
+      return false;
+    }
+    SpanContext parent = adoption.parent();
+    boolean sampled =
+        parent.sampled() && Ids.isSampled(call.random(), share) && adoption.takeRoom();
+    call.beginSpanUnder(
+        new SpanContext(parent.traceIdHigh(), parent.traceIdLow(), parent.spanId(), sampled),
+        share);
+    return true;
+  }
+
+  /** Zero for none. */
+  private long parentOf(Call call) {
+    for (Map.Entry<String, Value> parent : parents.entrySet()) {
+      String id = parent.getValue().text(call);
+      if (id != null) {
+        return Ids.spanId(parent.getKey(), id);
+      }
+    }
+    return 0;
+  }
+}
