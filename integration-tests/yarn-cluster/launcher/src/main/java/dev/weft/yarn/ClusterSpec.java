@@ -30,6 +30,7 @@ public final class ClusterSpec {
   final Hadoop hadoop;
   final Path dir;
   final List<Companion> companions = new ArrayList<>();
+  final Map<String, String> environment = new HashMap<>();
   int nodeManagers = 1;
   boolean hasYarn = true;
   @Nullable Hdfs hdfs;
@@ -210,9 +211,11 @@ public final class ClusterSpec {
     return xml.append("</configuration>\n").toString();
   }
 
-  private static String resource(String name) throws IOException {
+  static String resource(String name) {
     try (InputStream in = Objects.requireNonNull(ClusterSpec.class.getResourceAsStream(name))) {
       return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

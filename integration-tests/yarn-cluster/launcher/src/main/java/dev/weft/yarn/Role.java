@@ -7,5 +7,6 @@ public enum Role {
   NAME_NODE,
   DATA_NODE,
   CLIENT,
-  APPLICATION_MASTER
+  APPLICATION_MASTER,
+  TASK
 }

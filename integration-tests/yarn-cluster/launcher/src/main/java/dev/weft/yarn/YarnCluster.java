@@ -203,6 +203,7 @@ public final class YarnCluster implements AutoCloseable {
         .keySet()
         .removeIf(key -> key.matches("(OTEL|HADOOP|YARN)_.*|TRACEPARENT"));
     command.environment().put("CLASSPATH", String.join(File.pathSeparator, classPath));
+    command.environment().putAll(spec.environment);
     return command;
   }
 
