@@ -75,6 +75,21 @@
       </build>
     </profile>
     <profile>
+      <id>jobs</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <weft.jobs>true</weft.jobs>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>matrix</id>
       <properties>
         <weft.hadoop>2.10.2,3.3.6,3.4.3,3.5.0</weft.hadoop>
