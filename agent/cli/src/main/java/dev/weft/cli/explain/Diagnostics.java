@@ -43,7 +43,7 @@ final class Diagnostics {
       String line = part.trim();
       // Two stacks may share frames, so frames go or stay with the line above them.
       boolean frame = FRAME.matcher(line).matches();
-      isNew = frame || line.isEmpty() ? isNew : seen.add(line);
+      isNew = (frame || line.isEmpty()) ? isNew : seen.add(line);
       if (isNew && !line.isEmpty()) {
         lines.add(frame ? "  " + line : line);
       }
