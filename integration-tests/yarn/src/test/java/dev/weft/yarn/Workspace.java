@@ -27,7 +27,7 @@ final class Workspace {
 
   /** Writes a rules file with these receivers, after one that {@link #telemetry} reads. */
   Path rules(String yaml, String... receivers) {
-    String file = "{type: file, dir: '" + folder.resolve("telemetry") + "'}, ";
+    String file = "{type: file, dir: '" + files() + "'}, ";
     return write("rules.yaml", yaml + "\nreceivers: [" + file + String.join(", ", receivers) + "]");
   }
 
@@ -39,7 +39,12 @@ final class Workspace {
     }
   }
 
+  /** The folder of the file receiver. */
+  Path files() {
+    return folder.resolve("telemetry");
+  }
+
   Telemetry telemetry() {
-    return Telemetry.read(folder.resolve("telemetry"));
+    return Telemetry.read(files());
   }
 }

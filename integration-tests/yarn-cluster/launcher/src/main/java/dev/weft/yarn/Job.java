@@ -1,5 +1,7 @@
 package dev.weft.yarn;
 
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,8 @@ public final class Job {
     options.putAll(Map.of("tasks", 1, "taskMemory", 128, "failingAttempts", 0, "task", "true"));
     options.putAll(
         Map.of("together", false, "holding", false, "unmanaged", false, "localizing", false));
+    options.putAll(Map.of("file", "conf/log4j.properties", "registering", true));
+    options.put("main", "dev.weft.yarn.app.ApplicationMaster");
   }
 
   public Job name(String name) {
@@ -55,6 +59,25 @@ public final class Job {
   /** The AM's container has one small file to localize. */
   public Job localizing() {
     return with("localizing", true);
+  }
+
+  /** The AM's container has this file to localize, which need not exist. */
+  public Job localizing(Path file) {
+    return localizing().with("file", file.toAbsolutePath());
+  }
+
+  /** Each task has so much memory, and keeps it for so long. */
+  public Job lastingTasks(int count, int megabytes, Duration time) {
+    return tasks(count).with("taskMemory", megabytes).with("task", "sleep " + time.toSeconds());
+  }
+
+  public Job mainClass(String name) {
+    return with("main", name);
+  }
+
+  /** The AM's process runs until it is killed, and never calls the ResourceManager. */
+  public Job neverRegistering() {
+    return with("registering", false);
   }
 
   /** The first AMs exit before they register. YARN gives up after two. */

@@ -47,6 +47,9 @@ public final class ApplicationMaster {
     if (attempt.getAttemptId() <= job.number("failingAttempts")) {
       System.exit(1);
     }
+    if (!job.flag("registering")) {
+      Thread.sleep(Long.MAX_VALUE);
+    }
     new ApplicationMaster(attempt.getApplicationId(), job).run();
   }
 

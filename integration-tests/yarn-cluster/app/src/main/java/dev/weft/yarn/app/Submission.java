@@ -4,13 +4,13 @@ import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonList;
 import static java.util.Collections.singletonMap;
 
+import java.io.File;
 import java.io.IOException;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -51,7 +51,7 @@ final class Submission {
     context.setResource(Resource.newInstance(MASTER_MEGABYTES, 1));
     context.setAMContainerSpec(
         ContainerLaunchContext.newInstance(
-            job.flag("localizing") ? singletonMap("settings", smallFile()) : emptyMap(),
+            job.flag("localizing") ? singletonMap("settings", file()) : emptyMap(),
             singletonMap("CLASSPATH", System.getProperty("java.class.path")),
             singletonList(masterCommand()),
             null,
@@ -64,21 +64,25 @@ final class Submission {
     return id;
   }
 
-  private static LocalResource smallFile() throws IOException {
+  private LocalResource file() throws IOException {
     // The client runs in the cluster's folder.
-    FileStatus file =
-        FileSystem.getLocal(new Configuration()).getFileStatus(new Path("conf/log4j.properties"));
+    File file = new File(job.text("file")).getAbsoluteFile();
+    Path path = new Path(file.toURI());
+    long modified =
+        file.exists()
+            ? FileSystem.getLocal(new Configuration()).getFileStatus(path).getModificationTime()
+            : 0;
     return LocalResource.newInstance(
-        URL.fromPath(file.getPath()),
+        URL.fromPath(path),
         LocalResourceType.FILE,
         LocalResourceVisibility.APPLICATION,
-        file.getLen(),
-        file.getModificationTime());
+        file.length(),
+        modified);
   }
 
   private String masterCommand() {
     List<String> words = new ArrayList<>(job.all("java"));
-    words.add(ApplicationMaster.class.getName());
+    words.add(job.text("main"));
     words.addAll(job.words());
     StringJoiner command = new StringJoiner(" ");
     for (String word : words) {
