@@ -88,6 +88,8 @@ rules:
     end: [DONE, FAILED]
     failed: [FAILED, {this.status: FAILED}]
     phases: {NEW: {waiting: queued}, RUNNING: running}
+    begin: NEW
+    notable: {among: this.kind, first: 10}
     started: this.created
     resumed: NEW
     existing: {field: a.Server#INSTANCE, via: [this.jobs], if: {this.id: a}, unless: {this.id: b}}
@@ -100,7 +102,7 @@ rules:
       launch.delay: {from: NEW, to: [RUNNING], after: SAVED}
     notes:
       - {method: a.Scheduler#explain, id: arg0, text: arg1, in: NEW, if: {arg0: a}, unless: {arg0: b}}
-      - {method: a.Fetcher#fetch, id: arg0, first: [this.files], where: {this.done: "false"}, text: this.name}
+      - {method: a.Fetcher#fetch, id: arg0, first_of: [this.files], where: {this.done: "false"}, text: this.name}
     stuck: {NEW: 2m}
     capacity: 100
 ---
