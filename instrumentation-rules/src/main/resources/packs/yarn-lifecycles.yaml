@@ -42,6 +42,7 @@ rules:
     rollup: {queue: "."}
     details:
       yarn.app.name: this.operand.name
+      yarn.app.type: this.operand.applicationType
       yarn.app.submit_time: this.operand.submitTime
       yarn.app.final_status: this.operand.currentAttempt.finalStatus
       yarn.app.unmanaged: >-

@@ -40,6 +40,9 @@ final class Entity {
   /** Why it has spans, if it was picked from among its peers and so is no fair sample of them. */
   @Nullable String keptAs;
 
+  /** Its time in the states that it has left, without those that are waits. Kept among peers. */
+  volatile long workNanos;
+
   @Nullable String errorType;
 
   /** Null until a state has been read. */
@@ -89,11 +92,6 @@ final class Entity {
   long stillSinceNanos() {
     OpenState open = state;
     return open == null ? firstSeenNanos : open.sinceNanos;
-  }
-
-  /** Of one that has ended. */
-  long lifetimeNanos() {
-    return stillSinceNanos() - firstSeenNanos;
   }
 
   void remember(PastState past) {

@@ -70,7 +70,10 @@ final class Notable {
     }
     for (Entity entity : generation.all()) {
       PeerGroup peers = entity.traced ? null : entity.peers;
-      if (peers != null && peers.admitsAsOverdue(now - entity.firstSeenNanos)) {
+      OpenState open = entity.state;
+      if (peers != null
+          && open != null
+          && peers.admitsAsOverdue(entity.workNanos + rule.phases.workNanosIn(open, now))) {
         keep(entity, "longest");
       }
     }

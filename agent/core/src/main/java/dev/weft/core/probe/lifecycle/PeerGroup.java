@@ -55,13 +55,13 @@ final class PeerGroup {
 
   /** Ranks an entity that has reached its end, and holds on to it if it has no spans yet. */
   synchronized void finished(Entity entity) {
-    long nanos = entity.lifetimeNanos();
+    long nanos = entity.workNanos;
     boolean isAmongLongest = nanos > longestNanos[0];
     if (isAmongLongest) {
       longestNanos[0] = nanos;
       Arrays.sort(longestNanos);
       for (int i = longest.size() - 1; i >= 0; i--) {
-        if (longest.get(i).lifetimeNanos() < longestNanos[0]) {
+        if (longest.get(i).workNanos < longestNanos[0]) {
           longest.remove(i);
         }
       }
@@ -77,11 +77,11 @@ final class PeerGroup {
   }
 
   /** Whether an entity that is still open has taken so long that it should be shown now. */
-  synchronized boolean admitsAsOverdue(long ageNanos) {
+  synchronized boolean admitsAsOverdue(long workNanos) {
     boolean isOverdue =
         overdue < MAX_OVERDUE
             && longestNanos[0] > 0
-            && ageNanos > Math.max(HOLD_NANOS, 2 * longestNanos[0]);
+            && workNanos > Math.max(HOLD_NANOS, 2 * longestNanos[0]);
     overdue += isOverdue ? 1 : 0;
     return isOverdue;
   }

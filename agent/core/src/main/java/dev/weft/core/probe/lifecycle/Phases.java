@@ -29,6 +29,11 @@ final class Phases {
     return phase != null && phase.waiting;
   }
 
+  /** A task that is queued behind thousands is not slow. */
+  long workNanosIn(OpenState open, long now) {
+    return isWaiting(open.name) ? 0 : now - open.sinceNanos;
+  }
+
   private @Nullable NamedStates find(String state) {
     for (NamedStates phase : phases) {
       if (phase.states.matches(state)) {

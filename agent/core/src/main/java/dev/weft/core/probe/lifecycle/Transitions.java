@@ -119,6 +119,10 @@ final class Transitions {
             ? stateDurations.series(call.writer().key().addAll(attributes).add(left.name))
             : null;
     boolean slow = series != null && rule.slow.isPassed(left.name, nanos);
+    if (entity.peers != null) {
+      long before = entity.workNanos;
+      entity.workNanos = before + rule.phases.workNanosIn(left, now);
+    }
     SpanContext span = null;
     if (entity.traced || slow) {
       PastState past = new PastState(left, next, call.label(), now);
