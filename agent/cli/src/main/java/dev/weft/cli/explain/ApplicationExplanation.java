@@ -4,9 +4,9 @@ import static dev.weft.cli.explain.ApplicationTree.DIAGNOSTICS;
 
 import dev.weft.cli.explain.StartUp.Outcome;
 import dev.weft.cli.explain.Waits.Wait;
+import dev.weft.cli.job.JobFinding;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.Jvm;
-import dev.weft.cli.trace.CriticalPath;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.Segment;
 import dev.weft.cli.trace.TraceNode;
@@ -19,9 +19,13 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** A YARN application: why it failed, why it is waiting, or else why its start took so long. */
+/** A YARN application: why it failed, why it is waiting, or else what cost it most time. */
 final class ApplicationExplanation extends Explanation {
+  /** Every start takes some seconds, so only what a phase takes beyond this is a cost. */
+  private static final long USUAL_PHASE_NANOS = 30_000_000_000L;
+
   private final ApplicationTree application;
+  private final WholeLife life;
   private final StartUp startUp;
   private final List<PhaseShare> shares;
   private final @Nullable ApplicationFailure failure;
@@ -30,7 +34,8 @@ final class ApplicationExplanation extends Explanation {
     super(tree, tree.root());
     application = new ApplicationTree(tree);
     startUp = new StartUp(application, waits);
-    failure = ApplicationFailure.of(application, startUp.outcome);
+    life = new WholeLife(application, startUp);
+    failure = ApplicationFailure.of(application, startUp.outcome, life.tasks.lastToFail());
     shares = PhaseShare.of(startUp.steps, StartUpPhase::rankOf);
     for (PhaseShare share : shares) {
       StartUpPhase phase = StartUpPhase.called(share.name);
@@ -69,6 +74,13 @@ final class ApplicationExplanation extends Explanation {
     if (headline != null && headline.ongoing) {
       return waits.verdict(id(), headline);
     }
+    JobFinding finding = leadingFinding();
+    if (finding != null
+        || (headline == null
+            && life.findings.isEmpty()
+            && life.nanosAtWork() > PhaseShare.total(shares))) {
+      return id() + " " + life.verdict(finding);
+    }
     if (headline != null && headline.isFor("tasks")) {
       return id() + " waited " + Words.duration(headline.nanos()) + " " + headline.forWhatAndWhy();
     }
@@ -84,6 +96,24 @@ final class ApplicationExplanation extends Explanation {
     if (failure != null || ongoing != null) {
       return failure == null ? ongoing : null;
     }
+    return leadingFinding() == null ? pastWait() : null;
+  }
+
+  /** The largest, unless a wait or a phase of the start cost more. */
+  private @Nullable JobFinding leadingFinding() {
+    if (life.findings.isEmpty() || failure != null || waits.ongoing() != null) {
+      return null;
+    }
+    JobFinding largest = life.findings.get(0);
+    Wait wait = pastWait();
+    long phase = shares.isEmpty() ? 0 : PhaseShare.largest(shares).nanos;
+    long rival = Math.max(wait == null ? 0 : life.costOf(wait), phase - USUAL_PHASE_NANOS);
+    return largest.kind == JobFinding.Kind.FAILED_PARTS || largest.costNanos >= rival
+        ? largest
+        : null;
+  }
+
+  private @Nullable Wait pastWait() {
     String reason = shares.isEmpty() ? null : PhaseShare.largest(shares).mainReason();
     boolean heldUpOnTheNode = startUp.outcome == Outcome.WAITING && holdUpOnTheNode() != null;
     return waits.all().stream()
@@ -184,12 +214,19 @@ final class ApplicationExplanation extends Explanation {
     return shares;
   }
 
-  /** Once it has registered, an AM's container only stands by while the tasks run. */
   @Override
   List<PathStep> path() {
-    List<PathStep> path = new ArrayList<>(startUp.steps);
-    path.addAll(CriticalPath.of(subject, startUp.to, end(), node -> !application.isMaster(node)));
-    return path;
+    return life.path;
+  }
+
+  @Override
+  List<PhaseShare> sharesOfTheWhole() {
+    return life.shares();
+  }
+
+  @Override
+  List<JobFinding> findings() {
+    return life.findings;
   }
 
   private long end() {
@@ -230,7 +267,7 @@ final class ApplicationExplanation extends Explanation {
 
   @Override
   Fields run() {
-    return new Fields()
+    return life.addListsTo(new Fields())
         .put("final_status", application.finalStatus())
         .put("root_cause", failure == null ? null : failure.cause)
         .put(

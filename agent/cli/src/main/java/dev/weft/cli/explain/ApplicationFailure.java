@@ -2,12 +2,15 @@ package dev.weft.cli.explain;
 
 import static dev.weft.cli.explain.ApplicationTree.DIAGNOSTICS;
 
+import dev.weft.cli.job.TaskAttempt;
 import dev.weft.cli.trace.TraceNode;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** Why an application failed, from its own diagnostics or else from its containers'. */
 final class ApplicationFailure {
+  private static final int MOST_OWN_WORDS = 80;
+
   final @Nullable String cause;
   final @Nullable String diagnostics;
 
@@ -17,7 +20,8 @@ final class ApplicationFailure {
   }
 
   /** Null unless it failed. */
-  static @Nullable ApplicationFailure of(ApplicationTree application, StartUp.Outcome outcome) {
+  static @Nullable ApplicationFailure of(
+      ApplicationTree application, StartUp.Outcome outcome, @Nullable TaskAttempt lastToFail) {
     if (outcome != StartUp.Outcome.FAILED && !"FAILED".equals(application.finalStatus())) {
       return null;
     }
@@ -25,20 +29,31 @@ final class ApplicationFailure {
     String rootCause = own == null ? null : new Diagnostics(own).rootCause();
     TraceNode container = rootCause == null ? lastFailedContainer(application) : null;
     String onNode = container == null ? null : container.text(DIAGNOSTICS);
+    String ofTask = lastToFail == null ? null : lastToFail.diagnostics();
+    if (rootCause == null
+        && lastToFail != null
+        && ofTask != null
+        && (container == null || !application.isMaster(container))
+        && (own == null || new Diagnostics(ofTask).rootCause() != null)) {
+      return ofTask(own, lastToFail.describe(), ofTask);
+    }
     if (container != null
         && onNode != null
         && (own == null || new Diagnostics(onNode).rootCause() != null)) {
       // The application's own words may be cut short of the cause, or only count the failed tasks.
-      String gist = new Diagnostics(onNode).gist();
-      if (application.isMaster(container)) {
-        return new ApplicationFailure(gist, onNode);
-      }
-      String task = "the last task to fail was " + container.name() + ": " + gist;
-      return new ApplicationFailure(
-          own == null ? task : new Diagnostics(own).gist().replaceFirst("\\.$", "") + "; " + task,
-          onNode);
+      return application.isMaster(container)
+          ? new ApplicationFailure(new Diagnostics(onNode).gist(), onNode)
+          : ofTask(own, container.name(), onNode);
     }
     return new ApplicationFailure(own == null ? null : new Diagnostics(own).gist(), own);
+  }
+
+  /** The application's own words stay if they are few, since the task's cause must fit the line. */
+  private static ApplicationFailure ofTask(@Nullable String own, String name, String diagnostics) {
+    String task = "the last task to fail was " + name + ": " + new Diagnostics(diagnostics).gist();
+    String words = own == null ? null : new Diagnostics(own).gist().replaceFirst("\\.$", "");
+    return new ApplicationFailure(
+        words == null || words.length() > MOST_OWN_WORDS ? task : words + "; " + task, diagnostics);
   }
 
   private static @Nullable TraceNode lastFailedContainer(ApplicationTree application) {

@@ -2,6 +2,7 @@ package dev.weft.cli.explain;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.weft.cli.job.JobFinding;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.TraceNode;
@@ -94,6 +95,24 @@ public abstract class Explanation {
   /** The host's own words for a failure, where they say more than the verdict. */
   List<String> diagnostics() {
     return new ArrayList<>();
+  }
+
+  /** Where {@link #shares} divide only a part of the path, those of all of it. */
+  List<PhaseShare> sharesOfTheWhole() {
+    return new ArrayList<>();
+  }
+
+  List<JobFinding> findings() {
+    return new ArrayList<>();
+  }
+
+  /** Those that the verdict does not give already, as sentences. */
+  final List<String> otherFindings() {
+    String verdict = verdict();
+    return findings().stream()
+        .map(JobFinding::sentences)
+        .filter(sentences -> !verdict.contains(sentences))
+        .collect(toList());
   }
 
   Fields run() {

@@ -3,17 +3,20 @@ package dev.weft.cli.explain;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.explain.Waits.Wait;
+import dev.weft.cli.job.JobFinding;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.trace.Highlights;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.Segment;
 import dev.weft.cli.trace.TraceNode;
+import dev.weft.cli.trace.YarnPack;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,9 @@ final class ExplanationJson {
     ExplanationJson json = new ExplanationJson(explanation);
     return json.summary()
         .put("waits", explanation.waits.all().stream().map(Wait::toJson).collect(toList()))
+        .put(
+            "findings",
+            explanation.findings().stream().map(ExplanationJson::finding).collect(toList()))
         .put("run", json.run().put("critical_path", json.criticalPath()).toMap())
         .put("tree", json.tree(MOST_NODES_FOR_SCRIPTS, MOST_NODES_FOR_SCRIPTS, Integer.MAX_VALUE))
         .toMap();
@@ -50,7 +56,11 @@ final class ExplanationJson {
         .put("phases", shares.stream().map(json::phaseForThePage).collect(toList()))
         .put("waits", json.waitsForThePage())
         .put("diagnostics", explanation.diagnostics())
-        .put("run", json.run().toMap())
+        .put("findings", explanation.otherFindings())
+        .put(
+            "whole",
+            explanation.sharesOfTheWhole().stream().map(json::phaseForThePage).collect(toList()))
+        .put("run", json.runForThePage())
         .put("tree", json.tree(mostLifecycles, mostSpans, MOST_STATES_ON_THE_PAGE))
         .toMap();
   }
@@ -100,6 +110,21 @@ final class ExplanationJson {
         .collect(toList());
   }
 
+  private static Map<String, Object> finding(JobFinding finding) {
+    return new Fields()
+        .put("kind", finding.kind.name().toLowerCase(Locale.ROOT))
+        .put("text", finding.sentences())
+        .put("cost_seconds", finding.costNanos / 1e9)
+        .toMap();
+  }
+
+  /** Without the lists, whose sentences it has. */
+  private Map<String, Object> runForThePage() {
+    Map<String, Object> run = run().toMap();
+    run.values().removeIf(List.class::isInstance);
+    return run;
+  }
+
   private Fields run() {
     return explanation.run().put("seconds", path.stream().mapToLong(PathStep::nanos).sum() / 1e9);
   }
@@ -115,12 +140,13 @@ final class ExplanationJson {
         next++;
       }
       Jvm jvm = step.segment.jvm();
+      String node = step.node.rule().equals(YarnPack.ATTEMPT) ? null : step.node.text("yarn.node");
       steps.add(
           new Fields()
               .put("id", step.node.name())
               .put("rule", step.node.isLifecycle() ? step.node.rule() : null)
               .put("phase", step.phase)
-              .put("node", jvm == null ? null : jvm.host())
+              .put("node", node != null || jvm == null ? node : jvm.host())
               .put("start", since(step.start))
               .put("seconds", (path.get(next - 1).end - step.start) / 1e9)
               .toMap());

@@ -1,6 +1,7 @@
 package dev.weft.cli.explain;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.explain.Waits.Wait;
 import dev.weft.cli.trace.Highlights;
@@ -33,7 +34,10 @@ final class ExplanationText {
     text.lines.add(explanation.verdict());
     text.addAdvice(explanation.headline());
     text.lines.add(explanation.facts());
-    text.addShares(explanation);
+    text.addFindings(explanation.otherFindings());
+    List<PhaseShare> whole = explanation.sharesOfTheWhole();
+    text.addShares(explanation, whole, "Its whole life, along the critical path:");
+    text.addShares(explanation, explanation.shares(), whole.isEmpty() ? null : "Its start-up:");
     text.addOtherWaits(explanation.waits, explanation.headline(), explanation.from());
     if (top != null) {
       text.addTree(explanation, top, withSpans);
@@ -67,8 +71,12 @@ final class ExplanationText {
     }
   }
 
-  private void addShares(Explanation explanation) {
-    List<PhaseShare> shares = explanation.shares();
+  private void addFindings(List<String> findings) {
+    addParagraph(findings.stream().map(finding -> "Also, " + finding).collect(toList()));
+  }
+
+  private void addShares(
+      Explanation explanation, List<PhaseShare> shares, @Nullable String heading) {
     if (shares.isEmpty()) {
       return;
     }
@@ -80,6 +88,9 @@ final class ExplanationText {
                 shares.stream().mapToInt(share -> share.name.length()).max().orElse(0)));
     String row = "  %-" + width + "s %8s %6.1f%%";
     lines.add("");
+    if (heading != null) {
+      lines.add(heading);
+    }
     for (PhaseShare share : shares) {
       String bar = Words.repeat("#", Math.round(share.permille * BAR_WIDTH / 1000f));
       lines.add(

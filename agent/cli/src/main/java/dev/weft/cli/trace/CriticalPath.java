@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 
 /**
  * Finds what a node was waiting for at each moment. Going back from its end, that is the child that
@@ -20,10 +21,12 @@ import java.util.function.Predicate;
  */
 public final class CriticalPath {
   private final Predicate<TraceNode> awaited;
+  private final ToLongFunction<TraceNode> awaitedFrom;
   private final List<PathStep> steps = new ArrayList<>();
 
-  private CriticalPath(Predicate<TraceNode> awaited) {
+  private CriticalPath(Predicate<TraceNode> awaited, ToLongFunction<TraceNode> awaitedFrom) {
     this.awaited = awaited;
+    this.awaitedFrom = awaitedFrom;
   }
 
   public static List<PathStep> of(TraceNode node) {
@@ -33,7 +36,17 @@ public final class CriticalPath {
   /** Between two times, and through only those descendants that may hold their parent up. */
   public static List<PathStep> of(
       TraceNode node, long from, long to, Predicate<TraceNode> awaited) {
-    CriticalPath path = new CriticalPath(awaited);
+    return of(node, from, to, awaited, TraceNode::start);
+  }
+
+  /** The same, where a node may begin early and stand idle until another has ended. */
+  public static List<PathStep> of(
+      TraceNode node,
+      long from,
+      long to,
+      Predicate<TraceNode> awaited,
+      ToLongFunction<TraceNode> awaitedFrom) {
+    CriticalPath path = new CriticalPath(awaited, awaitedFrom);
     path.walk(node, from, to);
     return path.steps;
   }
@@ -76,9 +89,10 @@ public final class CriticalPath {
       TraceNode child = lastFirst.get(next);
       long until = Math.min(cursor, child.end());
       for (; next < lastFirst.size() && lastFirst.get(next).end() >= until; next++) {
-        child = lastFirst.get(next).start() < child.start() ? lastFirst.get(next) : child;
+        TraceNode other = lastFirst.get(next);
+        child = awaitedFrom.applyAsLong(other) < awaitedFrom.applyAsLong(child) ? other : child;
       }
-      long since = Math.max(from, child.start());
+      long since = Math.max(from, awaitedFrom.applyAsLong(child));
       if (since < until) {
         turns.addFirst(new Turn(child, since, until));
         cursor = since;

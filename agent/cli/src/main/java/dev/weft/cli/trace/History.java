@@ -144,6 +144,7 @@ final class History {
     TraceNode node = new TraceNode(seen.rule, seen.id, segments, seen.attributes);
     node.error = seen.error;
     node.resumed = seen.resumed;
+    node.picked = seen.picked;
     node.ending = ending(last);
     node.lastState =
         finish != null

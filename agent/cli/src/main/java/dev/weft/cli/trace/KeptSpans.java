@@ -53,6 +53,7 @@ final class KeptSpans {
       TraceNode node =
           new TraceNode(null, name, Collections.singletonList(whole), Collections.emptyMap());
       node.error = error;
+      node.server = server;
       return node;
     }
   }

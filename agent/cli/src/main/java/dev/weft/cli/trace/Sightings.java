@@ -42,6 +42,7 @@ public final class Sightings {
   long latest;
   int statesLeftOut;
   boolean resumed;
+  boolean picked;
 
   /** Its own span, as a segment named after its last state, if it was seen to finish. */
   @Nullable Segment finish;
@@ -89,6 +90,7 @@ public final class Sightings {
       parentId = described.parentId;
     }
     resumed |= described.storedStart > 0;
+    picked |= described.entry.text("weft.lifecycle.kept") != null;
     if (entry.time() < view.firstTold) {
       view.firstTold = entry.time();
       view.storedStart = described.storedStart;

@@ -38,6 +38,8 @@ public final class TraceNode {
   @Nullable String lastState;
   @Nullable String error;
   boolean resumed;
+  boolean picked;
+  boolean server;
 
   TraceNode(
       @Nullable String rule, String name, List<Segment> segments, Map<String, Object> attributes) {
@@ -49,6 +51,15 @@ public final class TraceNode {
 
   public boolean isLifecycle() {
     return rule != null;
+  }
+
+  /** Whether it has spans only because it stood out among its peers. */
+  public boolean wasPicked() {
+    return picked;
+  }
+
+  public boolean isServerSpan() {
+    return server;
   }
 
   /** Whether it only stands in for a root that the files do not have. */

@@ -42,18 +42,22 @@ function explanation(item) {
   const title = item.verdict.startsWith(item.id) ? item.id : item.name;
   const reason = ({text, after, seconds}) =>
     el('p.reason', el('b', shorten(text, 400)), ' ', el('span', `${duration(seconds)}, from +${duration(after)}`));
+  const shares = phases => [
+    phaseBar({phases, seconds: 1}, 1),
+    el('div.phases', phases.map(phase => [
+      el('span', el('span.swatch', {'data-tone': toneOfShare(phase)}), phase.name),
+      el('span.number', duration(phase.seconds)),
+      el('span.number.muted', `${phase.percent.toFixed(1)}%`),
+      phase.reasons.map(reason),
+    ])),
+  ];
   return el('div.explanation.padded',
     el('h3', title),
     el('p.verdict', {role: 'status'}, item.verdict.slice(title.length).replace(/^:? (.)/, (_, c) => c.toUpperCase())),
     item.waits.filter(wait => wait.headline).map(advice),
-    phaseBar(item, item.seconds),
-    item.seconds != null && el('div.phases',
-      item.phases.map(phase => [
-        el('span', el('span.swatch', {'data-tone': toneOfShare(phase)}), phase.name),
-        el('span.number', duration(phase.seconds)),
-        el('span.number.muted', `${phase.percent.toFixed(1)}%`),
-        phase.reasons.map(reason),
-      ])),
+    item.findings.map(finding => el('p.also', `Also, ${finding}`)),
+    item.whole.length > 0 && [el('h4', 'Its whole life, along the critical path'), shares(item.whole), el('h4', 'Its start-up')],
+    item.seconds != null && shares(item.phases),
     item.waits.filter(wait => !wait.headline).map(wait =>
       el('details.wait', el('summary', `From +${duration(Math.max(0, wait.start))} it waited ${duration(wait.seconds)} ${wait.text}`), advice(wait))),
     item.diagnostics.length > 0 && el('details', el('summary', 'Diagnostics'), el('pre.diagnostics', item.diagnostics.join('\n'))),

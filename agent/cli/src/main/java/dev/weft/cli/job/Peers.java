@@ -1,0 +1,41 @@
+package dev.weft.cli.job;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+
+/** The attempts at one kind of work, such as a job's maps or one stage's tasks. */
+final class Peers {
+  final List<TaskAttempt> attempts = new ArrayList<>();
+
+  List<TaskAttempt> fairSample(Predicate<TaskAttempt> included) {
+    return attempts.stream().filter(TaskAttempt::isFairSample).filter(included).collect(toList());
+  }
+
+  /** Of an even number, the lower of the two in the middle. There must be one. */
+  static double median(List<TaskAttempt> sample, ToDoubleFunction<TaskAttempt> measure) {
+    return sample.stream().mapToDouble(measure).sorted().toArray()[(sample.size() - 1) / 2];
+  }
+
+  long firstWorkStart() {
+    return attempts.stream().mapToLong(TaskAttempt::workStart).min().orElse(0);
+  }
+
+  /**
+   * How much sooner all would have been done, had each of some ended so much sooner. The next to
+   * last then sets the pace, so this is often less than the longest delay.
+   */
+  long gainFrom(Map<TaskAttempt, Long> sooner) {
+    long end = 0;
+    long endWithout = 0;
+    for (TaskAttempt attempt : attempts) {
+      end = Math.max(end, attempt.end());
+      endWithout = Math.max(endWithout, attempt.end() - sooner.getOrDefault(attempt, 0L));
+    }
+    return end - endWithout;
+  }
+}
