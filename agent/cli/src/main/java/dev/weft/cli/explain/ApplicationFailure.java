@@ -30,12 +30,11 @@ final class ApplicationFailure {
     TraceNode container = rootCause == null ? lastFailedContainer(application) : null;
     String onNode = container == null ? null : container.text(DIAGNOSTICS);
     String ofTask = lastToFail == null ? null : lastToFail.diagnostics();
-    if (rootCause == null
-        && lastToFail != null
+    if (lastToFail != null
         && ofTask != null
         && (container == null || !application.isMaster(container))
-        && (own == null || new Diagnostics(ofTask).rootCause() != null)) {
-      return ofTask(own, lastToFail.describe(), ofTask);
+        && taskSaysMore(own, rootCause, ofTask)) {
+      return ofTask(rootCause == null ? own : null, lastToFail.describe(), ofTask);
     }
     if (container != null
         && onNode != null
@@ -46,6 +45,15 @@ final class ApplicationFailure {
           : ofTask(own, container.name(), onNode);
     }
     return new ApplicationFailure(own == null ? null : new Diagnostics(own).gist(), own);
+  }
+
+  /** A driver wraps its task's exception, and its longer stack may be cut short of the cause. */
+  private static boolean taskSaysMore(
+      @Nullable String own, @Nullable String ownCause, String ofTask) {
+    if (ownCause != null) {
+      return ofTask.contains(ownCause);
+    }
+    return own == null || new Diagnostics(ofTask).rootCause() != null;
   }
 
   /** The application's own words stay if they are few, since the task's cause must fit the line. */

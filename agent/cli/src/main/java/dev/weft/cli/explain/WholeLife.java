@@ -87,8 +87,9 @@ final class WholeLife {
     PhaseShare largest = PhaseShare.largest(shares());
     return String.format(
         Locale.ROOT,
-        "%s, and nothing stands out: %s (%.0f%%) was %s.",
+        "%s%s: %s (%.0f%%) was %s.",
         outcome,
+        tasks.areComparable() ? ", and nothing stands out" : "",
         Words.duration(largest.nanos),
         largest.permille / 10.0,
         largest.name);

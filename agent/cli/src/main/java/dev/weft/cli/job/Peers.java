@@ -10,6 +10,8 @@ import java.util.function.ToDoubleFunction;
 
 /** The attempts at one kind of work, such as a job's maps or one stage's tasks. */
 final class Peers {
+  static final int FEWEST_TO_COMPARE = 3;
+
   final List<TaskAttempt> attempts = new ArrayList<>();
 
   List<TaskAttempt> fairSample(Predicate<TaskAttempt> included) {

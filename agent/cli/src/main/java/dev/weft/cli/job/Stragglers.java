@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * Finds the attempts that took far longer than their peers, and tells skewed data from the rest.
  */
 final class Stragglers {
-  private static final int FEWEST_PEERS = 3;
   private static final double FACTOR = 2;
 
   /** Short tasks vary by seconds with no fault of theirs. */
@@ -48,7 +47,7 @@ final class Stragglers {
       long median = sample.isEmpty() ? 0 : (long) Peers.median(sample, TaskAttempt::ownNanos);
       for (TaskAttempt attempt : peers.attempts) {
         int compared = sample.size() + (attempt.isFairSample() ? 0 : 1);
-        if (compared >= FEWEST_PEERS
+        if (compared >= Peers.FEWEST_TO_COMPARE
             && attempt.ownNanos() >= FACTOR * median + MARGIN_NANOS
             && !attempt.failed()
             && !attempt.wasPreempted()

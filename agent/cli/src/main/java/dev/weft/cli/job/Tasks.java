@@ -46,8 +46,9 @@ public final class Tasks {
     findWhenInputWasReady();
   }
 
-  public boolean isEmpty() {
-    return byNode.isEmpty();
+  /** Whether a straggler could have been told from its peers. */
+  public boolean areComparable() {
+    return kinds().stream().anyMatch(peers -> peers.attempts.size() >= Peers.FEWEST_TO_COMPARE);
   }
 
   /** The critical path between two times. It passes over whatever only stood by meanwhile. */

@@ -210,6 +210,18 @@ class WholeJobTest extends OnAFakeCluster {
     accepted().with("yarn.app.type", "SPARK").to(20, "RUNNING").to(90, "FINISHED").finish();
 
     assertThat(json().get("findings").items()).isEmpty();
+    assertThat(verdict()).startsWith(ID + " succeeded after 90.0 s: 66.0 s");
+  }
+
+  @Test
+  void driversWrapperGivesWayToItsTasksRootCause() {
+    attempt("only", "map", "node0", 22).with("yarn.diagnostics", DISK_FULL).to(25, "FAILED").fail();
+    started().with("yarn.am.final_status", "FAILED").to(30, "FINISHED").fail();
+    String cutShort =
+        "a.DriverException: Job aborted.\nCaused by: java.io.IOException: Spill failed";
+    accepted().to(20, "RUNNING").with("yarn.diagnostics", cutShort).to(30, "FINISHED").fail();
+
+    assertThat(verdict()).endsWith("only on node0: java.io.IOException: No space left");
   }
 
   @Test
