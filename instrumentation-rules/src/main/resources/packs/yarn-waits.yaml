@@ -28,9 +28,7 @@ rules:
         known_nodes: this.rmContext.activeServiceContext.nodes
         former_nodes: this.rmContext.activeServiceContext.inactiveNodes
         clock_ms: this.rmContext.activeServiceContext.resourceTrackerService.nmLivelinessMonitor.clock.time
-        heartbeat_ms: >-
-          this.rmContext.activeServiceContext.resourceTrackerService.heartBeatIntervalMax
-          | this.nmHeartbeatInterval
+        heartbeat_ms: this.rmContext.activeServiceContext.resourceTrackerService.nextHeartBeatInterval
         node_size_setting: {name: yarn.nodemanager.resource.memory-mb}
       pending:
         - this.queueManager.root.queueResourceUsage.usages

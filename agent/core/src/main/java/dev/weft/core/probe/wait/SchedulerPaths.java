@@ -8,10 +8,9 @@ import dev.weft.core.probe.wait.cause.Partition;
 import dev.weft.core.probe.wait.cause.Wording;
 import dev.weft.core.rules.Rule;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code scheduler} section, from which all the others are reached. */
@@ -90,26 +89,26 @@ final class SchedulerPaths {
     long now = in.count(clockMillis, in.scheduler(), 0);
     long silence = silenceMillis(in);
     List<NodeFacts> all = new ArrayList<>();
-    Set<String> troubled = new HashSet<>();
     for (Object node : in.each(nodes, in.scheduler())) {
-      NodeFacts facts = nodePaths.read(in, node, now, silence);
-      all.add(facts);
-      if (facts.trouble != null) {
-        troubled.add(facts.host + facts.trouble);
-      }
+      all.add(nodePaths.read(in, node, now, silence));
     }
     List<Object> others = new ArrayList<>(in.each(formerNodes, in.scheduler()));
     Object known = in.object(knownNodes, in.scheduler());
     if (!(known instanceof Map) || ((Map<?, ?>) known).size() != all.size()) {
       others.addAll(in.each(knownNodes, in.scheduler()));
     }
+    Map<String, NodeFacts> absent = new TreeMap<>();
     for (Object node : others) {
       NodeFacts facts = nodePaths.readAbsent(in, node);
-      // The scheduler may not have heard yet, and still have it.
-      if (facts != null && !troubled.contains(facts.host + facts.trouble)) {
-        all.add(facts);
+      if (facts != null) {
+        absent.put(facts.host, facts);
       }
     }
+    // A node that came back on another port is still listed as lost, and counts once.
+    for (int i = 0; i < all.size() && !absent.isEmpty(); i++) {
+      absent.remove(all.get(i).host);
+    }
+    all.addAll(absent.values());
     return all;
   }
 

@@ -46,6 +46,14 @@ final class OtelMetrics {
 
   private MetricData convert(Metric metric, List<Point> points) {
     long now = metric.epochNanos();
+    if (metric.kind() == Metric.Kind.COUNTER && metric.unit().equals("s")) {
+      // Things are counted whole, and time is not.
+      return new OtelMetric(
+          metric,
+          MetricDataType.DOUBLE_SUM,
+          SumData.createDoubleSumData(
+              true, temporality, each(points, point -> reading(point, now))));
+    }
     if (metric.kind() == Metric.Kind.COUNTER) {
       return new OtelMetric(
           metric,

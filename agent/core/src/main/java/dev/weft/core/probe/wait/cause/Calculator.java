@@ -58,8 +58,8 @@ public final class Calculator {
     return false;
   }
 
-  Amount larger(Amount one, Amount other, Amount whole) {
-    return exceeds(other, one, whole) ? other : one;
+  Amount larger(Amount first, Amount second, Amount whole) {
+    return exceeds(second, first, whole) ? second : first;
   }
 
   /** A share of the whole, rounded up to the smallest container. */

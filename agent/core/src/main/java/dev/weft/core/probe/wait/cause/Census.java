@@ -34,12 +34,15 @@ final class Census {
 
   final Amount free;
 
+  /** A node that would take it, but is reserved for another application. */
+  @Nullable NodeFacts reserved;
+
   @Nullable NodeFacts roomiest;
   @Nullable NodeFacts largest;
 
   private final Ask ask;
   private final Calculator calculator;
-  private final int[] counts = new int[Refusal.values().length];
+  private final Map<Refusal, Integer> counts = new EnumMap<>(Refusal.class);
   private final Map<Refusal, NodeFacts> examples = new EnumMap<>(Refusal.class);
 
   Census(List<NodeFacts> all, String application, Ask ask, Calculator calculator) {
@@ -60,7 +63,7 @@ final class Census {
       }
       if (refusal == null) {
         fit++;
-      } else if (counts[refusal.ordinal()]++ == 0) {
+      } else if (counts.merge(refusal, 1, Integer::sum) == 1) {
         examples.put(refusal, node);
       }
     }
@@ -69,7 +72,7 @@ final class Census {
   }
 
   int count(Refusal refusal) {
-    return counts[refusal.ordinal()];
+    return counts.getOrDefault(refusal, 0);
   }
 
   /** Whether some node is open to the request, but none would hold it even if it were empty. */
@@ -131,6 +134,9 @@ final class Census {
     }
     if (!calculator.fits(ask.size, node.total)) {
       return Refusal.TOO_SMALL;
+    }
+    if (!open && hasRoom) {
+      reserved = node;
     }
     return !open ? Refusal.RESERVED : hasRoom ? null : Refusal.FULL;
   }

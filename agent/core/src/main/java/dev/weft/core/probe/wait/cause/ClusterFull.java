@@ -32,13 +32,22 @@ final class ClusterFull {
       Demand demand, Amount used, Amount total, List<Integer> shortages) {
     Partition partition = demand.partition;
     String whole = partition.label.isEmpty() ? "The cluster" : "Label " + partition.label;
-    String text = whole + " is out of " + demand.wording.names(shortages) + ".";
+    NodeFacts reserved = demand.census.reserved;
+    String text =
+        reserved == null
+            ? whole + " is out of " + demand.wording.names(shortages) + "."
+            : "What is free is reserved for other applications.";
     Blocker blocker =
         new Blocker("cluster_full", demand.queue, text)
             .detail(demand.wording.outOf(used, total, shortages) + " are used or reserved.")
             .nodes(demand.census)
             .numbers(demand.wording, used, total, shortages)
             .heldBy(partition.holders(null, null, false, shortages));
+    if (reserved != null) {
+      blocker.detail(
+          (reserved.host + " has " + demand.wording.amount(reserved.free) + " free, but takes ")
+              + ("nothing until it can fit a container of " + reserved.reservedFor + "."));
+    }
     Preemption.describe(demand, shortages, blocker);
     return blocker;
   }

@@ -195,7 +195,9 @@ class DiagnosisTest {
     assertThat(cluster.diagnose(bob).first().details())
         .contains(
             "0 of 5 nodes can take it: 1 is full, 1 is reserved for another application,"
-                + " 1 is unhealthy (node3: disk over 90%), 2 lack label gpu.");
+                + " 1 is unhealthy (node3: disk over 90%), 2 lack label gpu.",
+            "node2 has 4,096 MB, 64 vcores free, but takes nothing until it can fit a container of"
+                + " another.");
   }
 
   @Test
