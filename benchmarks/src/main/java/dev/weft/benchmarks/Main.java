@@ -8,6 +8,7 @@ import dev.weft.benchmarks.harness.Run;
 import dev.weft.benchmarks.harness.Suite;
 import dev.weft.benchmarks.resourcemanager.ResourceManagerSuite;
 import dev.weft.benchmarks.startup.StartupSuite;
+import dev.weft.benchmarks.waits.WaitsSuite;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -29,11 +30,16 @@ import picocli.CommandLine.Parameters;
 public final class Main implements Callable<Integer> {
   private static final List<Suite> SUITES =
       List.of(
-          new CallsSuite(), new DeliverySuite(), new StartupSuite(), new ResourceManagerSuite());
+          new CallsSuite(),
+          new DeliverySuite(),
+          new StartupSuite(),
+          new ResourceManagerSuite(),
+          new WaitsSuite());
 
   @Parameters(
       paramLabel = "SUITE[:CASE]",
-      description = "calls, delivery, startup or resourcemanager; default: all. CASE is a glob.")
+      description =
+          "calls, delivery, startup, resourcemanager or waits; default: all. CASE is a glob.")
   private List<String> picks = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that it works: the figures mean nothing.")

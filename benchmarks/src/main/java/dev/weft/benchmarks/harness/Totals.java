@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The latest value of each counter, and count of each histogram, that one JVM exported. */
+/**
+ * The latest value of each counter and gauge, and count of each histogram, that one JVM exported.
+ */
 public final class Totals {
   private record Series(String metric, List<KeyValue> attributes) {
     boolean hasValueEndingIn(String suffix) {
@@ -49,7 +51,11 @@ public final class Totals {
     for (var point : metric.getExponentialHistogram().getDataPointsList()) {
       latest.put(new Series(metric.getName(), point.getAttributesList()), point.getCount());
     }
-    for (var point : metric.getSum().getDataPointsList()) {
+    var numbers =
+        metric.hasGauge()
+            ? metric.getGauge().getDataPointsList()
+            : metric.getSum().getDataPointsList();
+    for (var point : numbers) {
       long value = point.hasAsInt() ? point.getAsInt() : (long) point.getAsDouble();
       latest.put(new Series(metric.getName(), point.getAttributesList()), value);
     }
