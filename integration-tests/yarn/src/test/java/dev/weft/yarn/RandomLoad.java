@@ -43,7 +43,6 @@ final class RandomLoad {
     label = setUp.isCapacity() && random.nextInt(5) == 0 ? "gpu" : "";
     size = randomSize(6);
 
-    cluster.configure(tree.unlimited());
     hosts.add(watched.addNode(SPARE, label));
     ballast = watched.submit("nobody", RandomQueues.SPARE, SPARE, label);
     watched.awaitContainers(ballast, 1);
@@ -60,16 +59,18 @@ final class RandomLoad {
       watched.awaitContainers(application, 1);
     }
     cluster.configure(tree.limited(random));
-    for (int other = random.nextInt(4); other >= 0; other--) {
-      addOther(random.nextBoolean() ? queue : pick(random, tree.leaves));
+    for (int other = 1 + random.nextInt(3); other >= 0; other--) {
+      addOther(random.nextInt(3) > 0 ? queue : pick(random, tree.leaves));
     }
     plantTrouble();
     request();
   }
 
   private void addOther(String itsQueue) {
-    String other = watched.submit(pick(random, RandomQueues.USERS), itsQueue, randomSize(2), label);
+    String user = random.nextInt(3) == 0 ? "bob" : pick(random, RandomQueues.USERS);
+    String other = watched.submit(user, itsQueue, randomSize(2), label);
     if (watched.containers(other) > 0 && random.nextInt(4) > 0) {
+      cluster.blacklist(other, hosts.get(0), true);
       cluster.ask(other, 1 + random.nextInt(4), randomSize(4), label, "");
       watched.settle();
     }
@@ -77,7 +78,9 @@ final class RandomLoad {
 
   private void plantTrouble() {
     int trouble = random.nextInt(12);
-    if (trouble == 0 && forAm) {
+    // The FairScheduler refuses an application whose queue may have a percentage of nothing.
+    boolean refuses = setUp.isFair() && cluster.settings().values().toString().contains("%");
+    if (trouble == 0 && forAm && !refuses) {
       unhealthy.addAll(hosts);
       unhealthy.forEach(host -> cluster.reportHealth(host, "a disk has failed"));
       watched.settle();
@@ -116,10 +119,13 @@ final class RandomLoad {
     request();
   }
 
-  /** Whether a healthy node of its label has room, counting only those that it allows, or all. */
+  /**
+   * Whether a healthy, unreserved node of its label has room, counting only those that it allows,
+   * or all.
+   */
   boolean someNodeHasRoom(boolean onlyAllowed) {
     return hosts.stream()
-        .filter(host -> !unhealthy.contains(host))
+        .filter(host -> !unhealthy.contains(host) && !cluster.isReserved(host))
         .filter(host -> !onlyAllowed || allows(host))
         .map(watched::freeOn)
         .anyMatch(

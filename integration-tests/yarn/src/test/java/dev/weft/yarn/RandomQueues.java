@@ -76,7 +76,8 @@ final class RandomQueues {
         settings.put("maxAMShare of queue " + leaf, share);
       }
       if (random.nextBoolean()) {
-        settings.put(prefix + ".user-limit-factor", pick(random, List.of("0.3", "0.5", "1", "2")));
+        settings.put(
+            prefix + ".user-limit-factor", pick(random, List.of("0.2", "0.3", "0.5", "1")));
       }
       if (random.nextInt(3) == 0) {
         settings.put(prefix + ".minimum-user-limit-percent", pick(random, List.of("10", "50")));

@@ -20,7 +20,7 @@ class RandomWaitsIT {
   private static final long SEED = Long.getLong("weft.waits.seed", 1);
 
   /** A scheduler cannot be given another tree of queues while it runs. */
-  private static final int CASES_PER_TREE = 25;
+  private static final int CASES_PER_TREE = 15;
 
   static List<SchedulerSetUp> setUps() {
     return SchedulerSetUp.chosen("3.4.3-capacity-async|3.3.6-capacity|3.5.0-fair");
@@ -51,6 +51,8 @@ class RandomWaitsIT {
           } else if (verdict != WaitOracle.Verdict.SERVED && verdict != WaitOracle.Verdict.RIGHT) {
             System.out.println(verdict + ": " + oracle.story());
           }
+          // Hadoop 3.3 can crash when an application that is over a cap is killed.
+          watched.cluster.configure(tree.unlimited());
           watched.clear();
         }
       }

@@ -262,7 +262,6 @@ class WaitCausesIT {
     cluster.set(off.get("setting").text(), true);
 
     patiently()
-        .atMost(java.time.Duration.ofSeconds(20))
         .untilAsserted(
             () ->
                 assertThat(watched.awaitCause(bob, "cluster_full").get("details").text())

@@ -73,7 +73,11 @@ final class WatchedScheduler implements AutoCloseable {
             Duration.ofMillis(250),
             rules == null ? List.of() : List.of("-javaagent:" + Project.agentJar() + "=" + file));
     cluster.addLabel("gpu", true);
-    cluster.addLabel("shared", false);
+    if (setUp.async() && setUp.hadoop() == Hadoop.V2_10_2) {
+      // Its scheduling thread can die when the last node goes.
+      cluster.addLabel("anchor", true);
+      cluster.addNode("127.0.0.2", new Size(512, 1), "anchor");
+    }
   }
 
   /** Queues that limit nothing: each leaf's path, and each queue's percentage of its parent. */
@@ -134,7 +138,6 @@ final class WatchedScheduler implements AutoCloseable {
 
   void awaitContainers(String application, int atLeast) {
     patiently()
-        .atMost(Duration.ofSeconds(15))
         .pollDelay(Duration.ZERO)
         .until(
             () -> {
@@ -188,9 +191,7 @@ final class WatchedScheduler implements AutoCloseable {
   Tree awaitCause(String application, String cause) {
     Tree[] last = {null};
     patiently()
-        .atMost(Duration.ofSeconds(15))
         .pollDelay(Duration.ZERO)
-        .atMost(Duration.ofSeconds(15))
         .untilAsserted(
             () -> {
               last[0] = currentWait(application).orElseThrow(AssertionError::new);

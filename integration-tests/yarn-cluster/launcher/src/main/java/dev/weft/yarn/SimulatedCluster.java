@@ -127,6 +127,10 @@ public final class SimulatedCluster implements AutoCloseable {
     send("silence", host, silent);
   }
 
+  public boolean isReserved(String host) {
+    return Boolean.parseBoolean(send("reserved", host));
+  }
+
   /** Returns the id, once the scheduler has the request for the AM. */
   public String submit(String user, String queue, Size am, String label) {
     boolean takesPaths = hadoop != Hadoop.V2_10_2 || isFair();

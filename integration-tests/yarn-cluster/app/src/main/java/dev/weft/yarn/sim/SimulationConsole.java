@@ -102,6 +102,8 @@ public final class SimulationConsole {
       case "silence":
         node(words).silent = Boolean.parseBoolean(words.next());
         return "";
+      case "reserved":
+        return manager.scheduler().getSchedulerNode(node(words).id).getReservedContainer() != null;
       case "submit":
         return simulation.submit(words.next(), words.next(), size(words), words.next());
       case "kill":
