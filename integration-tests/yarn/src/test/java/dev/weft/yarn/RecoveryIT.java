@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
+import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -16,13 +17,16 @@ class RecoveryIT {
     Recorded recorded = Recorded.create("recovery", hadoop);
     Application finished;
     Application running;
+    Moment submitted;
     long restarted;
     try (YarnCluster cluster =
         recorded
             .cluster(Role.RESOURCE_MANAGER)
             .resourceManagerStore("LeveldbRMStateStore")
             .start()) {
+      Instant before = Instant.now();
       running = cluster.submit(new Job().holding());
+      submitted = Moment.since(before);
       finished = cluster.submit(new Job().unmanaged()).awaitSuccess();
       running.awaitHolding();
       cluster.resourceManager().restart();
@@ -50,6 +54,7 @@ class RecoveryIT {
         .containsSubsequence("LAUNCHED", "RUNNING");
     assertThat(Recorded.things(after, "yarn.app").single().attribute("queue"))
         .isEqualTo("root.default");
+    submitted.assertThatItWasAt(Recorded.things(after, "yarn.app").single().start());
     // A NodeManager repeats a container's end until the AM has heard it, so those may come twice.
     assertThat(Recorded.spansOf(seen, running))
         .filteredOn(span -> !span.name().startsWith("yarn.container "))
