@@ -22,6 +22,9 @@ public final class LifecycleProbe extends Probe {
   /** Each is two spans, and a receiver's queue must have time to drain. */
   private static final int MAX_ABANDONED_PER_TICK = 500;
 
+  /** Going through every entity is costly, and only {@code stuck} needs it at each tick. */
+  private static final int TICKS_PER_SWEEP = 4;
+
   private final LifecycleRule keys;
   private final Tracker tracker;
   private final Notable notable;
@@ -36,6 +39,7 @@ public final class LifecycleProbe extends Probe {
   private volatile @Nullable Long startedNanos;
 
   private boolean handedOver;
+  private long ticks;
 
   public LifecycleProbe(Rule rule, Services services) {
     super(rule, services);
@@ -113,10 +117,15 @@ public final class LifecycleProbe extends Probe {
     for (Entity entity : generation.evict(now, keys.capacity, health())) {
       tracker.cutShort(entity, EndReason.EVICTED, now);
     }
-    notable.tick(generation, now);
-    reminders.send(generation.all(), now);
-    if (transitionTap.hasFormerConditions() && !followsAnyFromBeforeItsStart(generation)) {
-      transitionTap.forgetFormerConditions();
+    boolean sweeps = ticks++ % TICKS_PER_SWEEP == 0;
+    if (sweeps || !keys.stuck.isEmpty()) {
+      reminders.send(generation.all(), now);
+    }
+    if (sweeps) {
+      notable.tick(generation, now);
+      if (transitionTap.hasFormerConditions() && !followsAnyFromBeforeItsStart(generation)) {
+        transitionTap.forgetFormerConditions();
+      }
     }
   }
 
