@@ -59,6 +59,9 @@ rules:
     carrier: arg0.headers
     sample: {"*/heartbeat": 0.001}
     traces_per_second: 50
+    root: application
+    parent: {a.job: arg0.jobId}
+    adopt: 100
     known: {if: {result.found: "true"}, unless: {result.status: "404"}}
 ---
 rules:

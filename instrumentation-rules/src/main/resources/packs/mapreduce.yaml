@@ -1,0 +1,137 @@
+# A MapReduce job, its tasks and their attempts, and the calls of its client, AM and tasks, all in
+# the application's trace.
+include: [hadoop-rpc]
+rules:
+  - <<: &state-machine
+      lifecycle: org.apache.hadoop.yarn.state.StateMachineFactory$InternalStateMachine#doTransition
+      state: this.currentState
+      event: arg0
+      begin: NEW
+      root: this.operand.appContext.getApplicationID()
+      hint: Only a MapReduce ApplicationMaster has jobs and tasks.
+    name: mapreduce.job
+    if:
+      this.operand.class.simpleName: JobImpl
+    id: this.operand.jobId
+    parent:
+      yarn.app: this.operand.appContext.getApplicationID()
+    end: [SUCCEEDED, FAILED, KILLED, ERROR, REBOOT]
+    failed: [FAILED, ERROR]
+    phases:
+      "{NEW,INITED,SETUP}": setting up
+      RUNNING: running
+      COMMITTING: committing
+      "*_{WAIT,ABORT}": aborting
+    details:
+      mapreduce.job.name: this.operand.jobName
+      mapreduce.job.maps: this.operand.numMapTasks
+      mapreduce.job.reduces: this.operand.numReduceTasks
+      yarn.diagnostics: this.operand.diagnostics[0]
+    stuck: {SETUP: 5m, COMMITTING: 10m}
+
+  - <<: *state-machine
+    name: mapreduce.task
+    if:
+      this.operand.class.simpleName: [MapTaskImpl, ReduceTaskImpl]
+    unless:
+      # A second AM replays what the first one finished.
+      arg0: T_RECOVER
+    id: this.operand.taskId
+    parent:
+      mapreduce.job: this.operand.taskId.getJobId()
+    end: [SUCCEEDED, FAILED, KILLED]
+    failed: FAILED
+    phases:
+      "{NEW,SCHEDULED}": {waiting: waiting for a container}
+      RUNNING: running
+      KILL_WAIT: killing
+    attributes:
+      mapreduce.task.type: &task-type this.operand.taskId.getTaskType().name().toLowerCase()
+    notable: {among: *task-type, first: 100}
+
+  - <<: *state-machine
+    name: mapreduce.attempt
+    if:
+      this.operand.class.simpleName: [MapTaskAttemptImpl, ReduceTaskAttemptImpl]
+    unless:
+      arg0: TA_RECOVER
+    id: this.operand.attemptId
+    parent:
+      mapreduce.task: &task this.operand.attemptId.getTaskId()
+    # The job goes on as soon as the outcome is known, and does not wait for the container to exit.
+    end:
+      - SUCCESS_FINISHING_CONTAINER
+      - SUCCESS_CONTAINER_CLEANUP
+      - SUCCEEDED
+      - FAIL_FINISHING_CONTAINER
+      - FAIL_CONTAINER_CLEANUP
+      - FAIL_TASK_CLEANUP
+      - FAILED
+      - KILL_CONTAINER_CLEANUP
+      - KILL_TASK_CLEANUP
+      - KILLED
+    failed:
+      this.operand.getState(): FAILED
+    phases:
+      "{NEW,UNASSIGNED}": {waiting: waiting for a container}
+      ASSIGNED: launching
+      RUNNING: running
+      COMMIT_PENDING: committing
+    attributes:
+      mapreduce.task.type: &attempt-type this.operand.attemptId.getTaskId().getTaskType().name().toLowerCase()
+    notable: {among: *attempt-type, first: 100}
+    # Their retries too, since a task's JVM decides from the id alone whether it is traced.
+    traced:
+      this.operand.attemptId: "*_?_0000??_*"
+    details:
+      task.kind: *attempt-type
+      task.id: *task
+      yarn.node: this.operand.container.getNodeId()
+      yarn.container: this.operand.container.getId()
+      yarn.diagnostics: this.operand.diagnostics[0]
+      task.input_bytes: this.operand.splitInfo.inputDataLength | null
+      # Counters by their place in the enum TaskCounter, which is how tasks send them too.
+      task.input_records: >-
+        this.operand.reportedStatus.counters.fgroups['org.apache.hadoop.mapreduce.TaskCounter'].counters[0].value
+        | this.operand.reportedStatus.counters.fgroups['org.apache.hadoop.mapreduce.TaskCounter'].counters[10].value
+      task.shuffle_bytes: this.operand.reportedStatus.counters.fgroups['org.apache.hadoop.mapreduce.TaskCounter'].counters[9].value
+      task.spill_records: this.operand.reportedStatus.counters.fgroups['org.apache.hadoop.mapreduce.TaskCounter'].counters[14].value
+      task.gc_ms: this.operand.reportedStatus.counters.fgroups['org.apache.hadoop.mapreduce.TaskCounter'].counters[18].value
+      task.shuffle_end_time: this.operand.reportedStatus.shuffleFinishTime
+    stuck: {ASSIGNED: 5m, COMMIT_PENDING: 5m}
+
+  # The steps from when the client has been given the application's id.
+  - trace: org.apache.hadoop.mapreduce.JobSubmitter#{copyAndConfigureFiles,writeSplits,writeConf}
+    name: mapreduce.client.staging
+    root: &staged this.submitClient.resMgrDelegate.applicationId | null
+    parent: {yarn.app: *staged}
+    hint: &clients Only a client submits jobs.
+
+  - trace: org.apache.hadoop.mapred.YARNRunner#submitJob
+    name: mapreduce.client.submit
+    root: &submitted this.resMgrDelegate.applicationId
+    parent: {yarn.app: *submitted}
+    hint: *clients
+
+  - trace: org.apache.hadoop.mapreduce.v2.app.MRAppMaster#initAndStartAppMaster
+    name: mapreduce.am.start
+    root: arg0.appAttemptID.getApplicationId()
+    parent: {yarn.am: arg0.appAttemptID}
+    adopt: 2000
+    hint: Only a MapReduce ApplicationMaster has jobs and tasks.
+
+  # A task's JVM does not know its application, except from its container.
+  - trace: org.apache.hadoop.mapred.YarnChild#configureTask
+    name: mapreduce.task.start
+    span: "configure {arg1.taskId}"
+    root: application
+    parent: {mapreduce.attempt: arg1.taskId}
+    adopt: 100
+    # The first 100 maps and the first 100 reducers. Of the others, only slow calls leave a span.
+    sample: {"*_?_0000??_*": 1, "*": 0}
+    hint: &tasks Only the JVM of a task runs it.
+
+  - trace: org.apache.hadoop.mapreduce.task.reduce.Shuffle#run
+    name: mapreduce.task.shuffle
+    span: shuffle
+    hint: *tasks
