@@ -138,7 +138,22 @@ class ReportIT {
     List<String> phases = browser.texts(".phases > span");
     assertShows(
         phases.get(phases.indexOf("waiting for a container") + 1), wait.duration().toNanos() / 1e9);
-    assertThat(browser.texts(".reason")).anyMatch(reason -> reason.contains("AM resource limit"));
+    assertThat(browser.texts(".reason")).anyMatch(reason -> reason.contains("share for AMs"));
+  }
+
+  @Test
+  void waitHasItsHolderItsSettingAndItsRowInTheTimeWaited() {
+    browser.open(page);
+
+    choose("held-back");
+
+    assertThat(browser.texts(".advice").get(0))
+        .contains(idOf("wide"), "alice", "maximum-am-resource-percent");
+    assertThat(browser.texts(".lane.waits .state")).anyMatch(bar -> bar.startsWith("am_limit"));
+    List<String> longest = browser.rows("Time waited").get(0);
+    assertThat(longest).startsWith("am_limit", "root.batch.adhoc", "am");
+    assertShows(
+        longest.get(3), telemetry().counter("yarn.wait.time").where("cause", "am_limit").value());
   }
 
   @Test
@@ -238,6 +253,7 @@ class ReportIT {
                 "root.web",
                 "NodeManager",
                 "ContainerImpl",
+                "for AMs.",
                 "exceeded.",
                 "exceeded. ",
                 ".put")));

@@ -69,6 +69,7 @@ final class BusyRun {
       noteOwnDelays(cluster, steady.awaitHolding(), ETL, "bob");
 
       whileHeld = recorded.await(this::hasWaitedLongerThanAnyStart);
+      recorded.await(seen -> !seen.logs().named("weft.wait").where("for", "am").isEmpty());
       explainedWhileHeld = recorded.explain(heldBack);
       queues = QueueSnapshot.of(cluster.resourceManager());
 

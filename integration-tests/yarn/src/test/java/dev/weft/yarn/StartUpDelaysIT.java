@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 @OnEachHadoop
 class StartUpDelaysIT {
-  private static final String AM_LIMIT = "AM resource limit exceeded";
+  private static final String DIAGNOSIS = ADHOC + " has no room for it in its share for AMs.";
 
   private final BusyRun run;
   private final FairRun fair;
@@ -106,7 +106,7 @@ class StartUpDelaysIT {
                 .count())
         .isEqualTo(1);
     assertThat(run.explainedWhileHeld.get("outcome").text()).isEqualTo("waiting");
-    assertThat(run.explainedWhileHeld.get("verdict").text()).contains(AM_LIMIT);
+    assertThat(run.explainedWhileHeld.get("verdict").text()).contains("has waited", DIAGNOSIS);
   }
 
   @Test
@@ -120,7 +120,7 @@ class StartUpDelaysIT {
 
     assertThat(largest.get("phase").text()).isEqualTo("waiting");
     assertThat(largest.get("seconds").number()).isCloseTo(waited, within(0.025));
-    assertThat(explained.get("verdict").text()).contains("waiting for a container", AM_LIMIT);
+    assertThat(explained.get("verdict").text()).contains("waiting for a container", DIAGNOSIS);
   }
 
   @Test

@@ -65,5 +65,5 @@ function explanation(item) {
 }
 
 function advice(wait) {
-  return wait.advice.length > 0 && el('div.advice', wait.advice.map(([label, text]) => [label && el('h4', label), el('p', breakable(text))]));
+  return wait.advice.length > 0 && el('div.advice', wait.advice.map(([label, text]) => [label && el('h4', label), el('p', text)]));
 }
