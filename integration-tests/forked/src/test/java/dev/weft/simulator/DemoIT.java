@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
+import dev.weft.testing.Jvm;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
 import dev.weft.testing.Scratch;
@@ -37,7 +38,7 @@ class DemoIT {
   }
 
   @Test
-  void printsTheTableExplainsTheSlowestApplicationAndWritesTheReport() throws IOException {
+  void printsTheTableWritesTheReportAndExplainsTheSlowestApplication() throws IOException {
     Path link = Files.createSymbolicLink(Scratch.folder().resolve("demo"), demo);
     Path report = tree.toRealPath().resolve("target/demo/simulator/report.html");
 
@@ -46,9 +47,11 @@ class DemoIT {
           .containsSubsequence(
               "p99",
               "storeContainer",
-              "quick-query",
+              report.toString(),
               "AM resource limit exceeded",
-              report.toString());
+              "quick-query");
+      assertThat(Jvm.weft("explain", "longest", report.resolveSibling("telemetry")).stdout())
+          .containsSubsequence("critical", "application", "attempt 1", "container 2 on its node");
       assertThat(report).content().contains("quick-query", "root.adhoc", "RENEW_TOKEN");
       assertThat(run.folder()).isEmptyDirectory();
     }
