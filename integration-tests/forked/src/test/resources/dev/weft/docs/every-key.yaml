@@ -113,7 +113,7 @@ rules:
   - lifecycle: a.Machine#transition
     name: a.job
     id: this.id
-    state: this.state
+    state: {DONE: {this.done: "true"}, RUNNING: {}}
     existing: {method: a.Server#poll}
 ---
 rules:

@@ -69,7 +69,8 @@ final class Members {
       return new Access("array element", false, component);
     }
     for (Generic owner : owners) {
-      boolean isMap = nameOf(owner).equals("java.util.Map");
+      boolean isMap =
+          nameOf(owner).equals("java.util.Map") || nameOf(owner).equals("scala.collection.Map");
       if (isMap
           || nameOf(owner).equals("java.util.List")
           || nameOf(owner).equals("java.util.concurrent.atomic.AtomicReferenceArray")) {

@@ -31,9 +31,12 @@ public final class Lookup extends Step {
     }
   }
 
-  private @Nullable Object element(Object from, Object wanted) {
+  private @Nullable Object element(Object from, Object wanted) throws ReflectiveOperationException {
     int size = sizeOf(from);
-    if (size < 0 || !(wanted instanceof Number)) {
+    ScalaMap scalaMap = size < 0 ? ScalaMap.readerOf(from.getClass()) : null;
+    if (scalaMap != null) {
+      return scalaMap.get(from, wanted);
+    } else if (size < 0 || !(wanted instanceof Number)) {
       return new Failure(from.getClass().getTypeName() + " cannot be looked up by " + this);
     }
     int index = ((Number) wanted).intValue() + (fromTheEnd ? size : 0);

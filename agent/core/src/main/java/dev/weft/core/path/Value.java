@@ -4,12 +4,14 @@ import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rule reads from a call: the first of some paths, or a template of such values. Reading
- * never throws: a value that fails is absent, and remembers why for the rule's status.
+ * What a rule reads from a call: the first of some paths, a template of such values, or the first
+ * of some names whose condition holds. Reading never throws: a value that fails is absent, and
+ * remembers why for the rule's status.
  */
 public final class Value {
   public static final int MAX_TEXT_LENGTH = 1000;
@@ -18,10 +20,21 @@ public final class Value {
   private final Path[] alternatives;
   private final Value @Nullable [] parts;
 
+  /**
+   * With these, each alternative is a name, and counts only if the condition in its place holds.
+   */
+  private final Condition @Nullable [] cases;
+
   private final AtomicLong failures = new AtomicLong();
   private volatile String lastFailure = "";
 
   private Value(String source, Path[] alternatives, Value @Nullable [] parts) {
+    this(source, alternatives, parts, null);
+  }
+
+  private Value(
+      String source, Path[] alternatives, Value @Nullable [] parts, Condition @Nullable [] cases) {
+    this.cases = cases;
     this.source = source;
     this.alternatives = alternatives;
     this.parts = parts;
@@ -39,6 +52,19 @@ public final class Value {
   /** Like {@link #parse}, but words that do not start like a path stand for themselves. */
   public static Value parseLabel(String text, String service) {
     return new ValueParser(text, service).parseLabel();
+  }
+
+  /** The first of these names whose condition holds; absent if none does. */
+  public static Value firstCase(Map<String, Condition> cases) {
+    List<Path> names = new ArrayList<>();
+    for (String name : cases.keySet()) {
+      names.add(new Path(name, Path.Root.LITERAL, 0, name, new ArrayList<>()));
+    }
+    return new Value(
+        cases.toString(),
+        names.toArray(new Path[0]),
+        null,
+        cases.values().toArray(new Condition[0]));
   }
 
   static Value firstOf(String source, List<Path> alternatives) {
@@ -159,6 +185,11 @@ public final class Value {
       }
       return all;
     }
+    for (int i = 0; cases != null && i < cases.length; i++) {
+      for (Value tested : cases[i].values()) {
+        all.addAll(tested.choices());
+      }
+    }
     all.add(Arrays.asList(alternatives.clone()));
     for (Path path : alternatives) {
       for (Step step : path.steps()) {
@@ -182,6 +213,8 @@ public final class Value {
   @Nullable Object follow(Roots roots) {
     if (parts != null) {
       return fill(parts, roots);
+    } else if (cases != null) {
+      return pick(cases, roots);
     }
     Object outcome = alternatives[0].follow(roots);
     for (int i = 1;
@@ -193,6 +226,15 @@ public final class Value {
       }
     }
     return outcome;
+  }
+
+  private @Nullable Object pick(Condition[] cases, Roots roots) {
+    for (int i = 0; i < cases.length; i++) {
+      if (cases[i].holds(roots)) {
+        return alternatives[i].follow(roots);
+      }
+    }
+    return null;
   }
 
   private static @Nullable Object fill(Value[] parts, Roots roots) {

@@ -7,7 +7,9 @@ import dev.weft.core.path.Value;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the paths of one rule, and keeps them all, so that its status can show which fail. */
@@ -21,6 +23,26 @@ public final class PathReader {
 
   public Value value(Scalar scalar) {
     return parse(scalar, false);
+  }
+
+  /**
+   * Under this key is a path, or a map of names to conditions where the first that holds counts.
+   */
+  public Value valueOrCases(Section parent, String key) {
+    if (!parent.hasSection(key)) {
+      return value(parent.scalar(key));
+    }
+    Section section = parent.section(key);
+    Map<String, Condition> cases = new LinkedHashMap<>();
+    for (String name : section.keys()) {
+      section.requireSection(name);
+      cases.put(name, matching(section.section(name)));
+    }
+    if (cases.isEmpty()) {
+      throw section.fault(
+          key + " needs a path, or names with conditions, as in {DONE: {method: finish}}");
+    }
+    return Value.firstCase(cases);
   }
 
   /** A value that is read when the call starts. */

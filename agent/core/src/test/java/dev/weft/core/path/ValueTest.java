@@ -3,6 +3,7 @@ package dev.weft.core.path;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -106,6 +107,23 @@ class ValueTest {
   @Test
   void longTextIsCut() {
     assertThat(Value.parse("this.huge", "").text(roots)).hasSize(1000).endsWith("...");
+  }
+
+  @Test
+  void firstCaseThatHoldsNamesTheValueAndNoneIsAbsent() {
+    Map<String, Condition> cases = new LinkedHashMap<>();
+    cases.put("SHORT", unitIs("SECONDS"));
+    assertThat(Value.firstCase(cases).text(roots)).isNull();
+
+    cases.put("LONG", unitIs("DAYS"));
+    cases.put("OTHER", Condition.always());
+    assertThat(Value.firstCase(cases).text(roots)).isEqualTo("LONG");
+    assertThat(Value.firstCase(cases).uses(Path.Root.THIS)).isTrue();
+  }
+
+  private static Condition unitIs(String name) {
+    return new Condition(
+        List.of(new Condition.Clause(Value.parse("this.unit", ""), List.of(Glob.of(name)), true)));
   }
 
   @Test

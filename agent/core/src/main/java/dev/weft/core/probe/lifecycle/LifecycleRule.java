@@ -62,7 +62,7 @@ final class LifecycleRule {
     name = rule.name();
     condition = paths.condition(section);
     id = paths.early(section.scalar("id"));
-    state = paths.value(section.scalar("state"));
+    state = paths.valueOrCases(section, "state");
     event = section.has("event") ? paths.early(section.scalar("event")) : null;
     root = section.has("root") ? paths.early(section.scalar("root")) : null;
     Section parent = section.section("parent");
