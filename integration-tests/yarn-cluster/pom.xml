@@ -21,4 +21,13 @@
     <module>hadoop</module>
     <module>launcher</module>
   </modules>
+
+  <profiles>
+    <profile>
+      <id>jobs</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -59,7 +59,7 @@ public final class Demo {
   }
 
   /** Ctrl-C ends the daemons under this thread's feet, which is no failure to report. */
-  private static void fallSilentOnShutdown() {
+  static void fallSilentOnShutdown() {
     Thread main = Thread.currentThread();
     Runnable silence = () -> main.setUncaughtExceptionHandler((thread, failure) -> {});
     Runtime.getRuntime().addShutdownHook(new Thread(silence));

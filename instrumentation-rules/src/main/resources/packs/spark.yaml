@@ -1,0 +1,172 @@
+# A Spark application in its YARN application's trace: the driver, its jobs, stages and task attempts.
+#
+# Ids name the application and its attempt, since each driver numbers its work from 0. Scala's Some
+# keeps its content in `value`, and None has none.
+include: [hadoop-rpc]
+rules:
+  - trace: org.apache.spark.deploy.yarn.Client#prepareLocalResources
+    name: spark.client.staging
+    root: &staged this.org$apache$spark$deploy$yarn$Client$$appId
+    parent:
+      yarn.app: *staged
+    hint: Only the JVM of spark-submit uploads an application's files.
+
+  - lifecycle:
+      - org.apache.spark.SparkContext#postApplication{Start,End}
+      - org.apache.spark.scheduler.TaskSchedulerImpl#postStartHook
+    name: spark.driver
+    id: &driver "{this.conf().settings['spark.app.id']}_{this.conf().settings['spark.app.attempt.id'] | 1}_driver"
+    root: &application this.conf().settings['spark.app.id']
+    parent:
+      yarn.app: *application
+    state:
+      STARTING: {method: postApplicationStart}
+      # It returns once enough executors have registered, or Spark has given up waiting for them.
+      RUNNING: {method: postStartHook}
+      STOPPED: {}
+    end: STOPPED
+    phases:
+      STARTING: {waiting: waiting for executors}
+      RUNNING: driver code
+    details:
+      spark.app.name: this.conf().settings['spark.app.name']
+      spark.deploy_mode: this.conf().settings['spark.submit.deployMode']
+    hint: &in-the-driver Only a Spark driver follows this. In client mode it is the JVM of spark-submit.
+
+  # What the driver asks of HDFS and YARN from here on, on any thread, is beneath it in the trace.
+  - trace: org.apache.spark.SparkContext#postApplicationStart
+    name: spark.driver.start
+    span: driver started
+    root: *application
+    parent:
+      spark.driver: *driver
+    adopt: 1000
+    hint: *in-the-driver
+
+  - <<: &listener-bus
+      lifecycle: org.apache.spark.scheduler.LiveListenerBus#post
+      root: this.sparkContext._applicationId
+      failed: FAILED
+      hint: *in-the-driver
+    name: spark.job
+    if:
+      arg0.class.simpleName: SparkListenerJob{Start,End}
+    id: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_job_{arg0.jobId}"
+    parent:
+      spark.driver: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_driver"
+    state:
+      RUNNING: {arg0.class.simpleName: SparkListenerJobStart}
+      SUCCEEDED: {arg0.jobResult.class.simpleName: JobSucceeded$}
+      # Spark cancels jobs that it no longer needs, and reports them as failed.
+      CANCELLED:
+        arg0.jobResult.exception.message: &cancelled
+          - "[SPARK_JOB_CANCELLED]*"
+          - Job {0,1,2,3,4,5,6,7,8,9}* cancelled*
+          - Stage cancelled*
+      FAILED: {}
+    begin: RUNNING
+    end: [SUCCEEDED, CANCELLED, FAILED]
+    phases:
+      RUNNING: scheduling stages
+    details:
+      spark.job.id: arg0.jobId
+      spark.job.name: this.sparkContext._dagScheduler.jobIdToActiveJob[arg0.jobId].callSite.shortForm
+      spark.job.description: arg0.properties['spark.job.description'] | null
+      yarn.diagnostics: arg0.jobResult.exception.message | null
+
+  - <<: *listener-bus
+    name: spark.stage
+    if:
+      arg0.class.simpleName: SparkListener{StageSubmitted,TaskStart,StageCompleted}
+      # The start of a task can be posted after its stage has ended, and must not open it again.
+      this.sparkContext._dagScheduler.stageIdToStage[arg0.stageId].latestInfo.completionTime | arg0.stageInfo.class.simpleName: [None, StageInfo]
+    id: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_stage_{arg0.stageId | arg0.stageInfo.stageId}.{arg0.stageAttemptId | arg0.stageInfo.attemptId}"
+    parent:
+      spark.job: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_job_{this.sparkContext._dagScheduler.stageIdToStage[arg0.stageId | arg0.stageInfo.stageId].firstJobId}"
+    state:
+      SUBMITTED: {arg0.class.simpleName: SparkListenerStageSubmitted}
+      RUNNING: {arg0.class.simpleName: SparkListenerTaskStart}
+      SUCCEEDED: {arg0.stageInfo.failureReason.class.simpleName: None$}
+      CANCELLED: {arg0.stageInfo.failureReason.value: *cancelled}
+      FAILED: {}
+    begin: SUBMITTED
+    end: [SUCCEEDED, CANCELLED, FAILED]
+    phases:
+      SUBMITTED: {waiting: waiting for an executor}
+      RUNNING: running tasks
+    details:
+      spark.stage.id: arg0.stageId | arg0.stageInfo.stageId
+      spark.stage.name: arg0.stageInfo.name | null
+      spark.stage.tasks: arg0.stageInfo.numTasks | null
+      yarn.diagnostics: arg0.stageInfo.failureReason.value | null
+    stuck: {SUBMITTED: 5m}
+
+  - <<: *listener-bus
+    name: spark.task
+    if:
+      arg0.class.simpleName: SparkListenerTask{Start,End}
+    id: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_task_{arg0.taskInfo.taskId}"
+    parent:
+      spark.stage: "{this.sparkContext._applicationId}_{this.sparkContext._applicationAttemptId.value | 1}_stage_{arg0.stageId}.{arg0.stageAttemptId}"
+    # Not taskInfo.status: a short task has ended by the time that its start is posted.
+    state:
+      RUNNING: {arg0.class.simpleName: SparkListenerTaskStart}
+      SUCCEEDED: {arg0.reason.class.simpleName: Success$}
+      KILLED: {arg0.reason.class.simpleName: [TaskKilled, TaskCommitDenied]}
+      FAILED: {}
+    begin: RUNNING
+    end: [SUCCEEDED, KILLED, FAILED]
+    phases:
+      RUNNING: running
+    notable: {first: 100}
+    # The driver and the executors decide from the task's number alone, so spans find their parents.
+    traced:
+      - arg0.taskInfo.taskId: "{?,??,???}"
+    details:
+      task.kind: "stage {arg0.stageId}"
+      task.id: "partition {arg0.taskInfo.partitionId} of stage {arg0.stageId}"
+      task.attempt: arg0.taskInfo.attemptNumber
+      task.speculative: arg0.taskInfo.speculative
+      task.locality: arg0.taskInfo.taskLocality
+      task.host: arg0.taskInfo.host
+      task.executor: arg0.taskInfo.executorId
+      # Only an executor on YARN has these. One that is lost keeps what was read at the task's start.
+      yarn.node: >-
+        {this.sparkContext._schedulerBackend
+        .org$apache$spark$scheduler$cluster$CoarseGrainedSchedulerBackend$$executorDataMap
+        [arg0.taskInfo.executorId].attributes['NM_HOST'] | null}:{this.sparkContext._schedulerBackend
+        .org$apache$spark$scheduler$cluster$CoarseGrainedSchedulerBackend$$executorDataMap
+        [arg0.taskInfo.executorId].attributes['NM_PORT']}
+      yarn.container: >-
+        this.sparkContext._schedulerBackend
+        .org$apache$spark$scheduler$cluster$CoarseGrainedSchedulerBackend$$executorDataMap
+        [arg0.taskInfo.executorId].attributes['CONTAINER_ID'] | null
+      yarn.diagnostics: arg0.reason.toErrorString() | null
+      task.input_bytes: arg0.taskMetrics.inputMetrics.bytesRead() | null
+      task.input_records: arg0.taskMetrics.inputMetrics.recordsRead() | null
+      task.shuffle_bytes: arg0.taskMetrics.shuffleReadMetrics.totalBytesRead() | null
+      task.shuffle_records: arg0.taskMetrics.shuffleReadMetrics.recordsRead() | null
+      task.shuffle_write_bytes: arg0.taskMetrics.shuffleWriteMetrics.bytesWritten() | null
+      task.output_bytes: arg0.taskMetrics.outputMetrics.bytesWritten() | null
+      task.spill_bytes: arg0.taskMetrics.diskBytesSpilled() | null
+      task.launch_ms: arg0.taskMetrics.executorDeserializeTime() | null
+      task.run_ms: arg0.taskMetrics.executorRunTime() | null
+      task.fetch_wait_ms: arg0.taskMetrics.shuffleReadMetrics.fetchWaitTime() | null
+      task.gc_ms: arg0.taskMetrics.jvmGCTime() | null
+      task.cpu_ns: arg0.taskMetrics.executorCpuTime() | null
+
+  - trace: org.apache.spark.executor.Executor$TaskRunner#run
+    name: spark.executor.task
+    span: "task {this.taskId}"
+    root: this.$outer.conf.settings['spark.app.id']
+    parent:
+      spark.task: "{this.$outer.conf.settings['spark.app.id']}_{this.$outer.conf.settings['spark.app.attempt.id'] | 1}_task_{this.taskId}"
+    sample:
+      "task {?,??,???}": 1
+      "*": 0
+    hint: Only a Spark executor runs tasks.
+
+  - trace: org.apache.spark.internal.io.HadoopMapReduceCommitProtocol#commit{Task,Job}
+    name: spark.commit
+    span: "{method}"
+    hint: Only a Spark job that writes files commits them.

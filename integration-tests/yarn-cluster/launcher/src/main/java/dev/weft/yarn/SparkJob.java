@@ -1,0 +1,154 @@
+package dev.weft.yarn;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * The application {@code BillCustomers}, as {@code spark-submit} runs it on YARN: a driver and two
+ * executors of one core, all on loopback.
+ */
+public final class SparkJob {
+  /** Where the driver runs: in the JVM that submits, or in the AM. */
+  public enum DeployMode {
+    CLIENT,
+    CLUSTER
+  }
+
+  /** {@code eventLogs} has Spark's own account, in one file of JSON lines for each attempt. */
+  public record Outcome(String applicationId, int exitCode, Path eventLogs) {}
+
+  /** Room for the AM and one executor, but not for two executors. */
+  public static final String NODE_MEMORY_MB = "1536";
+
+  private static final Duration DEADLINE = Duration.ofMinutes(15);
+  private static final String LOOPBACK = "127.0.0.1";
+  private static final String SMALL_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  private static final Pattern SUBMITTED =
+      Pattern.compile("Submitted application (application_\\w+)");
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          Map.entry("spark.executor.instances", "2"),
+          Map.entry("spark.scheduler.minRegisteredResourcesRatio", "1"),
+          Map.entry("spark.scheduler.maxRegisteredResourcesWaitingTime", "5m"),
+          Map.entry("spark.task.maxFailures", "2"),
+          Map.entry("spark.testing.reservedMemory", "0"),
+          Map.entry("spark.driver.memory", "256m"),
+          Map.entry("spark.yarn.am.memory", "256m"),
+          Map.entry("spark.executor.memory", "256m"),
+          Map.entry("spark.executor.memoryOverhead", "640m"),
+          Map.entry("spark.yarn.am.waitTime", "5m"),
+          Map.entry("spark.yarn.populateHadoopClasspath", "false"),
+          Map.entry("spark.ui.enabled", "false"),
+          Map.entry("spark.eventLog.enabled", "true"),
+          Map.entry("spark.eventLog.compress", "false"),
+          Map.entry("spark.eventLog.rolling.enabled", "false"),
+          // Else a second attempt fails on the folder that the first one left.
+          Map.entry("spark.hadoop.validateOutputSpecs", "false"));
+
+  private final Spark spark;
+  private final DeployMode mode;
+  private final Orders orders;
+  private final List<String> agentFlags = new ArrayList<>();
+
+  public SparkJob(Spark spark, DeployMode mode, Orders orders) {
+    this.spark = spark;
+    this.mode = mode;
+    this.orders = orders;
+  }
+
+  /** Puts the agent on the submitting JVM, the driver and the executors. */
+  public SparkJob agent(Path jar, Path rules) {
+    agentFlags.add("-javaagent:" + jar.toAbsolutePath() + "=" + rules.toAbsolutePath());
+    return this;
+  }
+
+  /**
+   * Returns once the ResourceManager has seen the application end. Bills go to the default file
+   * system.
+   */
+  public Outcome runOn(YarnCluster cluster) {
+    try {
+      return run(
+          cluster, Files.createTempDirectory(Path.of(cluster.setting("cluster.dir")), "spark-"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Outcome run(YarnCluster cluster, Path folder) throws IOException {
+    Path eventLogs = Files.createDirectory(folder.resolve("events"));
+    List<String> main = new ArrayList<>(List.of("org.apache.spark.deploy.SparkSubmit"));
+    main.addAll(List.of("--master", "yarn", "--deploy-mode", mode.name().toLowerCase(Locale.ROOT)));
+    main.addAll(
+        List.of("--name", "bill-customers", "--class", "dev.weft.yarn.spark.BillCustomers"));
+    settings(eventLogs).forEach((key, value) -> main.addAll(List.of("--conf", key + "=" + value)));
+    main.add(Spark.applications().toString());
+    main.add("file:" + orders.writeTo(folder.resolve("orders")));
+    main.add(folder.resolve("bills").toString());
+    main.add(String.valueOf(Orders.CUSTOMERS));
+
+    List<String> flags = new ArrayList<>(Spark.moduleFlags());
+    flags.addAll(agentFlags);
+    String conf = Path.of(cluster.setting("cluster.dir"), "conf").toString();
+    Map<String, String> environment =
+        Map.of(
+            "CLASSPATH",
+            conf + File.pathSeparator + spark.classPath(),
+            "HADOOP_CONF_DIR",
+            conf,
+            "SPARK_LOCAL_IP",
+            LOOPBACK,
+            "SPARK_LOCAL_DIRS",
+            folder.toString());
+    Jvm submit = cluster.runWith(environment, "spark-submit", flags, main);
+    boolean ended = Wait.atMost(DEADLINE, () -> !submit.process().isAlive());
+    Matcher submitted = SUBMITTED.matcher(submit.log());
+    if (!ended || !submitted.find()) {
+      throw new IllegalStateException(this + " did not run to its end; see " + submit.logFile());
+    }
+    // Clients are told FINISHED while the AM is still exiting. This summary is logged at the end.
+    cluster.resourceManager().jvm().awaitLog("appId=" + submitted.group(1) + ",name=");
+    return new Outcome(submitted.group(1), submit.process().exitValue(), eventLogs);
+  }
+
+  private Map<String, String> settings(Path eventLogs) {
+    Map<String, String> settings = new TreeMap<>(DEFAULTS);
+    settings.put("spark.eventLog.dir", eventLogs.toUri().toString());
+    settings.put(
+        "spark.yarn.jars",
+        Arrays.stream(spark.classPath().split(File.pathSeparator))
+            .map(jar -> "local:" + jar)
+            .collect(joining(",")));
+    for (String prefix : List.of("spark.yarn.appMasterEnv.", "spark.executorEnv.")) {
+      settings.put(prefix + "SPARK_LOCAL_IP", LOOPBACK);
+      settings.put(prefix + "JAVA_HOME", System.getProperty("java.home"));
+    }
+    String options =
+        agentFlags.stream().map(flag -> " \"" + flag + '"').collect(joining("", SMALL_JVM, ""));
+    settings.put("spark.driver.defaultJavaOptions", options);
+    settings.put("spark.executor.defaultJavaOptions", options);
+    if (mode == DeployMode.CLIENT) {
+      settings.put("spark.yarn.am.extraJavaOptions", SMALL_JVM);
+    }
+    return settings;
+  }
+
+  @Override
+  public String toString() {
+    return "Spark %s, %s mode, %s orders".formatted(spark, mode, orders).toLowerCase(Locale.ROOT);
+  }
+}
