@@ -4,7 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
 /**
- * An immutable histogram of durations in seconds, with exact count, sum, min and max.
+ * An immutable histogram in its metric's unit, which for durations is seconds, with exact count,
+ * sum, min and max.
  *
  * <p>The buckets are those of an OpenTelemetry exponential histogram at {@link #SCALE}: bucket
  * {@code i} holds values above {@code 2^(i/64)} and up to {@code 2^((i+1)/64)}. Each bucket in use
@@ -16,10 +17,10 @@ public final class Distribution {
 
   private static final int BUCKETS_PER_DOUBLING = 1 << SCALE;
 
-  /** Below a nanosecond, and above a year: the range that bounds a builder's memory. */
+  /** The range that bounds a builder's memory. The lowest, under a nanosecond, is for zero. */
   private static final int LOWEST_INDEX = -31 * BUCKETS_PER_DOUBLING;
 
-  private static final int HIGHEST_INDEX = 25 * BUCKETS_PER_DOUBLING;
+  private static final int HIGHEST_INDEX = 47 * BUCKETS_PER_DOUBLING;
 
   private final long count;
   private final double sum;

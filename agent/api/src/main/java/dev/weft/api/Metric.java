@@ -53,13 +53,20 @@ public final class Metric {
     return kind;
   }
 
-  /** A UCUM unit: {@code s}, or a counted thing in braces such as <code>{event}</code>. */
+  /**
+   * A UCUM unit: {@code s}, {@code By}, or a counted thing in braces such as <code>{event}</code>.
+   */
   public String unit() {
     return unit;
   }
 
   public String description() {
     return description;
+  }
+
+  /** Whether it is a histogram of seconds, and not of bytes or of counted things. */
+  public boolean holdsDurations() {
+    return kind == Kind.HISTOGRAM && unit.equals("s");
   }
 
   /** How the series nest, if they do. The points are the leaves alone. */
@@ -92,7 +99,7 @@ public final class Metric {
 
   /** What the points of a metric hold. */
   public enum Kind {
-    /** Durations since the series began, in {@link Point#distribution}. */
+    /** Samples since the series began, in {@link Point#distribution}. */
     HISTOGRAM,
     /** A whole number that only grows, in {@link Point#value}. */
     COUNTER,

@@ -65,6 +65,30 @@ rules:
     known: {if: {result.found: "true"}, unless: {result.status: "404"}}
 ---
 rules:
+  - time: a.Client#send
+    item: arg1
+    until:
+      - method: a.Callback+#failed
+        item: this
+        error: arg0
+        details: {reason: arg0.message}
+        if: {this.own: "true"}
+        unless: {arg0.retried: "true"}
+---
+rules:
+  - trace: a.Server#handle
+    deferred_by: {method: a.Request#suspend, item: this, if: {this.open: "true"}, unless: {arg0: "0"}}
+    until: {method: a.Request#resume, item: this, error: arg0, attributes: {status: arg1}}
+---
+rules:
+  - measure: a.Store#wrote
+    name: a.write
+    histograms: {wait: {value: arg0, unit: ms}}
+    counters: {size: {value: arg1, unit: bytes}}
+    heaviest: {user: this.user}
+    at_entry: []
+---
+rules:
   - flow: a.Dispatcher#post
     name: a.event
     item: arg0

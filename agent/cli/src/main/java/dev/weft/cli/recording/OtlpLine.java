@@ -16,6 +16,7 @@ final class OtlpLine {
   private final List<Entry> entries = new ArrayList<>();
   private Attributes resource = Attributes.EMPTY;
   private String metricName = "";
+  private String metricUnit = "";
 
   private OtlpLine(JsonCursor json, Function<Attributes, Jvm> jvms) {
     this.json = json;
@@ -67,14 +68,21 @@ final class OtlpLine {
 
   private void metric() throws IOException {
     int first = entries.size();
+    metricUnit = "";
     json.fields(this::metricField);
-    entries.subList(first, entries.size()).forEach(entry -> entry.name = metricName);
+    for (Entry entry : entries.subList(first, entries.size())) {
+      entry.name = metricName;
+      ((PointEntry) entry).unit = metricUnit;
+    }
   }
 
   private void metricField(String field) throws IOException {
     switch (field) {
       case "name":
         metricName = json.sharedText();
+        break;
+      case "unit":
+        metricUnit = json.sharedText();
         break;
       case "gauge":
         points(Series.Kind.GAUGE);

@@ -5,6 +5,7 @@ import dev.weft.api.Distribution;
 /** One reading of one series in one JVM. */
 public final class PointEntry extends Entry {
   Series.Kind kind = Series.Kind.GAUGE;
+  String unit = "";
   double value;
   Distribution distribution = Distribution.EMPTY;
 

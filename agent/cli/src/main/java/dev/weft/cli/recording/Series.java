@@ -22,6 +22,7 @@ public final class Series {
   private final String metric;
   private final Attributes attributes;
   private final Kind kind;
+  private final String unit;
   private Distribution distribution = Distribution.EMPTY;
   private double total;
   private double highest;
@@ -36,6 +37,7 @@ public final class Series {
     metric = first.name;
     attributes = first.attributes;
     kind = first.kind;
+    unit = first.unit;
   }
 
   void saw(PointEntry point) {
@@ -113,5 +115,10 @@ public final class Series {
   /** The samples of each slot of {@link Metrics#slotWidth}, by the slot's start. */
   public NavigableMap<Long, Distribution> history() {
     return history;
+  }
+
+  /** False for a histogram of bytes or of counted things. */
+  public boolean holdsDurations() {
+    return kind == Kind.HISTOGRAM && (unit.equals("s") || unit.isEmpty());
   }
 }

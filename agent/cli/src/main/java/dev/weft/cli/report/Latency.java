@@ -36,7 +36,7 @@ final class Latency {
   static List<Series> slowestFirst(Metrics metrics) {
     Map<Series, Double> p99 = new HashMap<>();
     List<Series> histograms = new ArrayList<>(metrics.all());
-    histograms.removeIf(series -> series.distribution().count() == 0);
+    histograms.removeIf(series -> !series.holdsDurations() || series.distribution().count() == 0);
     histograms.forEach(series -> p99.put(series, series.distribution().quantile(0.99)));
     histograms.sort(Comparator.comparing(series -> -p99.getOrDefault(series, 0.0)));
     return histograms;

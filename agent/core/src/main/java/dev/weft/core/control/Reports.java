@@ -39,11 +39,13 @@ final class Reports {
     return controls.receivers().stream().map(Reports::receiver).collect(toList());
   }
 
-  /** The histograms, whole, so that the reader can take the difference of two readings. */
+  /**
+   * The histograms of durations, whole, so that the reader can take the difference of two readings.
+   */
   Map<String, Object> metrics() {
     List<Object> histograms =
         controls.metrics().stream()
-            .filter(metric -> metric.kind() == Metric.Kind.HISTOGRAM)
+            .filter(Metric::holdsDurations)
             .map(Totals::sinceStart)
             .map(HistogramJson::write)
             .collect(toList());

@@ -25,8 +25,7 @@ final class BeanLayout {
   private final Map<String, Bean> beans = new HashMap<>();
 
   BeanLayout(List<Metric> metrics, List<BeanNames> entries) {
-    List<Metric> histograms =
-        metrics.stream().filter(metric -> metric.kind() == Metric.Kind.HISTOGRAM).collect(toList());
+    List<Metric> histograms = metrics.stream().filter(Metric::holdsDurations).collect(toList());
     Set<String> named = new HashSet<>();
     Map<String, List<BeanNames>> byTemplate = new LinkedHashMap<>();
     for (BeanNames entry : entries) {

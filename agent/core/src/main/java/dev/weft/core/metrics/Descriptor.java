@@ -14,7 +14,7 @@ public final class Descriptor<S extends Series> {
   final @Nullable Hierarchy hierarchy;
   final Class<S> type;
 
-  /** How much is added to a counter for it to go up by one of its unit. */
+  /** How much is recorded for one of its unit. */
   private final int scale;
 
   private Descriptor(
@@ -35,7 +35,13 @@ public final class Descriptor<S extends Series> {
   }
 
   public static Descriptor<Timer> timer(String name, String description) {
-    return new Descriptor<>(name, Metric.Kind.HISTOGRAM, "s", description, null, Timer.class, 1);
+    return new Descriptor<>(
+        name, Metric.Kind.HISTOGRAM, "s", description, null, Timer.class, Timer.NANOS_PER_SECOND);
+  }
+
+  /** A histogram of whole numbers that are no durations, for {@link Timer#recordAmount}. */
+  public static Descriptor<Timer> amounts(String name, String unit, String description) {
+    return new Descriptor<>(name, Metric.Kind.HISTOGRAM, unit, description, null, Timer.class, 1);
   }
 
   public static Descriptor<Counter> counter(String name, String unit, String description) {
@@ -45,6 +51,12 @@ public final class Descriptor<S extends Series> {
   /** Takes milliseconds, and is read as seconds. */
   public static Descriptor<Counter> timeCounter(String name, String description) {
     return new Descriptor<>(name, Metric.Kind.COUNTER, "s", description, null, Counter.class, 1000);
+  }
+
+  /** Takes nanoseconds, and is read as seconds. */
+  public static Descriptor<Counter> nanosCounter(String name, String description) {
+    return new Descriptor<>(
+        name, Metric.Kind.COUNTER, "s", description, null, Counter.class, Timer.NANOS_PER_SECOND);
   }
 
   public static Descriptor<Gauge> gauge(String name, String unit, String description) {
@@ -61,12 +73,12 @@ public final class Descriptor<S extends Series> {
   }
 
   String identity() {
-    return name + " " + kind;
+    return name + " " + kind + " " + unit + " " + scale;
   }
 
   S newSeries(Attributes attributes) {
     if (kind == Metric.Kind.HISTOGRAM) {
-      return type.cast(new Timer(attributes));
+      return type.cast(new Timer(attributes, scale));
     }
     return kind == Metric.Kind.COUNTER
         ? type.cast(new Counter(attributes, scale))

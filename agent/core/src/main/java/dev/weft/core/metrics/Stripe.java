@@ -48,7 +48,7 @@ final class Stripe extends Tally {
    * the agent's threads alone.
    */
   @SuppressWarnings("ThreadPriorityCheck") // a writer that takes long has been descheduled
-  @Nullable Distribution drain() {
+  @Nullable Distribution drain(double scale) {
     if (state == EMPTY) {
       if (isFlat() && lockIfEmpty()) {
         unlockEmpty();
@@ -60,7 +60,7 @@ final class Stripe extends Tally {
     }
     long next = USED;
     try {
-      drained = takeAll(drained == null ? Distribution.EMPTY : drained);
+      drained = takeAll(drained == null ? Distribution.EMPTY : drained, scale);
       next = EMPTY;
     } finally {
       STATE.lazySet(this, next);

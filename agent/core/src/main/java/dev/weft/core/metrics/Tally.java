@@ -52,15 +52,15 @@ class Tally {
   }
 
   /**
-   * Moves everything out, added to some earlier samples, and keeps a flat array only if it was
-   * busy. When the heap runs out, nothing has changed.
+   * Moves everything out, divided by the scale and added to some earlier samples, and keeps a flat
+   * array only if it was busy. When the heap runs out, nothing has changed.
    */
-  final Distribution takeAll(Distribution earlier) {
+  final Distribution takeAll(Distribution earlier, double scale) {
     Distribution.Builder total = Distribution.builder().addAll(earlier);
     for (int i = 0; i < buffered; i++) {
-      total.add((double) buffer[i] / 1e9);
+      total.add((double) buffer[i] / scale);
     }
-    boolean busy = max > 0 && copyBucketsTo(total) >= BUSY_SAMPLES;
+    boolean busy = min <= max && copyBucketsTo(total, scale) >= BUSY_SAMPLES;
     Distribution all = total.build();
     if (busy) {
       Arrays.fill(flat, 0);
@@ -127,11 +127,11 @@ class Tally {
   }
 
   /** Returns how many samples they hold. */
-  private long copyBucketsTo(Distribution.Builder total) {
-    double lowest = (double) min / 1e9;
-    double highest = (double) max / 1e9;
+  private long copyBucketsTo(Distribution.Builder total, double scale) {
+    double lowest = (double) min / scale;
+    double highest = (double) max / scale;
     // The two extremes are known exactly, so they go to their own buckets, and bound the rest.
-    total.addTotals(sum / 1e9, lowest, highest);
+    total.addTotals(sum / scale, lowest, highest);
     long samples = 0;
     int first = bucketOf(min);
     int last = bucketOf(max);
@@ -147,14 +147,14 @@ class Tally {
         count--;
       }
       if (count > 0) {
-        double middle = (double) (lowestIn(bucket) + lowestIn(bucket + 1) - 1) / 2 / 1e9;
+        double middle = (double) (lowestIn(bucket) + lowestIn(bucket + 1) - 1) / 2 / scale;
         total.addBucket(
             Distribution.bucketIndex(Math.max(lowest, Math.min(highest, middle))), count);
       }
     }
     if (packed != null && samples < packed.getTotalCount()) {
       // A packed histogram loses buckets if the heap runs out while it grows. The count survives.
-      double mean = sum / 1e9 / (double) packed.getTotalCount();
+      double mean = sum / scale / (double) packed.getTotalCount();
       total.addBucket(Distribution.bucketIndex(mean), packed.getTotalCount() - samples);
     }
     return samples;

@@ -9,10 +9,13 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A series of durations. No sample is lost. A writer that finds a stripe in use moves to the next,
- * and adds one when all are; it could wait only if 64 threads were descheduled in mid-record.
+ * A series of durations, or of other amounts. No sample is lost. A writer that finds a stripe in
+ * use moves to the next, and adds one when all are; it could wait only if 64 threads were
+ * descheduled in mid-record.
  */
 public final class Timer extends Series {
+  static final int NANOS_PER_SECOND = 1_000_000_000;
+
   private static final int MAX_STRIPES = 64;
   private static final AtomicReferenceFieldUpdater<Timer, Stripe[]> STRIPES =
       AtomicReferenceFieldUpdater.newUpdater(Timer.class, Stripe[].class, "stripes");
@@ -30,8 +33,16 @@ public final class Timer extends Series {
   private volatile @Nullable Exemplar exemplar;
   private volatile @Nullable Point total;
 
+  /** How much is recorded for one of the unit that is read. */
+  private final int scale;
+
   Timer(Attributes attributes) {
+    this(attributes, NANOS_PER_SECOND);
+  }
+
+  Timer(Attributes attributes, int scale) {
     super(attributes);
+    this.scale = scale;
   }
 
   /**
@@ -51,6 +62,13 @@ public final class Timer extends Series {
   public void record(long nanos, Writer writer) {
     if (!recordUnlessEnded(nanos, writer)) {
       ((Timer) successor()).record(nanos, writer);
+    }
+  }
+
+  /** Like {@link #record}, for an amount that is no duration, and may be zero. */
+  public void recordAmount(long amount, Writer writer) {
+    if (!recordElsewhere(Math.max(0, Math.min(Tally.MAX_NANOS, amount)), writer)) {
+      ((Timer) successor()).recordAmount(amount, writer);
     }
   }
 
@@ -130,7 +148,7 @@ public final class Timer extends Series {
     Stripe[] all = stripes;
     Distribution.Builder sum = null;
     for (Stripe stripe : all) {
-      Distribution drained = stripe.drain();
+      Distribution drained = stripe.drain(scale);
       if (drained != null) {
         if (sum == null) {
           sum = Distribution.builder();

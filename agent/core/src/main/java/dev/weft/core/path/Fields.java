@@ -31,6 +31,10 @@ public final class Fields {
     return Arrays.asList(values.clone());
   }
 
+  public Value value(int index) {
+    return values[index];
+  }
+
   public @Nullable Object read(int index, Roots roots) {
     return values[index].scalar(roots);
   }

@@ -22,7 +22,11 @@ public final class Call implements Roots {
   /** The {@link #watchedSince} that was last reported. Only the watch uses it. */
   long reportedSince;
 
+  /** What {@link EntryValues} read as the call started. */
+  @Nullable Object @Nullable [] entryScalars;
+
   private long startNanos;
+  private @Nullable Object continuation;
   private @Nullable Object attachment;
   private @Nullable String label;
 
@@ -85,6 +89,15 @@ public final class Call implements Roots {
 
   public @Nullable Object attachment() {
     return attachment;
+  }
+
+  /** Keeps what stands for a call that goes on after its method has returned. */
+  public void continueAs(Object open) {
+    continuation = open;
+  }
+
+  public @Nullable Object continuation() {
+    return continuation;
   }
 
   /** Keeps a name from entry to exit: the span's, or the event's. */
@@ -226,6 +239,10 @@ public final class Call implements Roots {
     if (attachment != null || label != null) {
       attachment = null;
       label = null;
+    }
+    if (entryScalars != null || continuation != null) {
+      entryScalars = null;
+      continuation = null;
     }
     if (watchedSince != 0) {
       watchedSince = 0;

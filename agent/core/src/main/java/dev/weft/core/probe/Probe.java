@@ -128,10 +128,16 @@ public abstract class Probe {
       Descriptor<S> descriptor, List<String> names, String... moreNames) {
     List<String> all = new ArrayList<>(names);
     Collections.addAll(all, moreNames);
-    boolean nests = rule.hierarchy() != null && all.contains(rule.hierarchy().attribute());
+    return instrument(descriptor, all, rule.limit());
+  }
+
+  /** The same, with a bound on its series other than the rule's {@code limit}. */
+  public final <S extends Series> Instrument<S> instrument(
+      Descriptor<S> descriptor, List<String> names, int limit) {
+    boolean nests = rule.hierarchy() != null && names.contains(rule.hierarchy().attribute());
     Descriptor<S> named = descriptor.under(rule.metric(), nests ? rule.hierarchy() : null);
     Instrument<S> instrument =
-        new Instrument<>(services.registry, named, rule.constants(), all, rule.limit());
+        new Instrument<>(services.registry, named, rule.constants(), names, limit);
     instruments.add(instrument);
     return instrument;
   }

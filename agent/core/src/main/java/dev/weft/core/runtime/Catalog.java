@@ -11,6 +11,7 @@ import dev.weft.core.probe.Services;
 import dev.weft.core.probe.dump.DumpProbe;
 import dev.weft.core.probe.flow.FlowProbe;
 import dev.weft.core.probe.lifecycle.LifecycleProbe;
+import dev.weft.core.probe.measure.MeasureProbe;
 import dev.weft.core.probe.time.TimeProbe;
 import dev.weft.core.probe.trace.Carrier;
 import dev.weft.core.probe.trace.TraceProbe;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** The one place that names every verb, carrier and built-in receiver. */
 final class Catalog {
   static final List<String> VERBS =
-      Arrays.asList("time", "trace", "flow", "lifecycle", "dump", "wait");
+      Arrays.asList("time", "trace", "measure", "flow", "lifecycle", "dump", "wait");
 
   private Catalog() {}
 
@@ -40,6 +41,8 @@ final class Catalog {
         return new TimeProbe(rule, services);
       case "trace":
         return new TraceProbe(rule, services, new Carriers());
+      case "measure":
+        return new MeasureProbe(rule, services);
       case "flow":
         return new FlowProbe(rule, services);
       case "lifecycle":

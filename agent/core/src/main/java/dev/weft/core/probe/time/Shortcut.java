@@ -25,7 +25,7 @@ final class Shortcut {
   private @Nullable Timer only;
   private int clearOutAt = LEAST_TO_CLEAR_OUT;
 
-  Shortcut(Tap tap, Fields attributes, boolean readsError) {
+  Shortcut(Tap tap, Fields attributes, boolean readsOtherPaths) {
     List<Value> varying = new ArrayList<>();
     for (Value value : attributes.values()) {
       if (!value.isConstantPerMethod()) {
@@ -35,7 +35,7 @@ final class Shortcut {
     int[] slots = tap.arguments();
     argument = slots.length == 0 || slots.length > Tap.ARGUMENT_SLOTS ? -1 : slots[0];
     boolean keyed = varying.size() == 1 && varying.get(0).isArgument(argument);
-    usable = !readsError && (keyed || varying.isEmpty());
+    usable = !readsOtherPaths && (keyed || varying.isEmpty());
     byArgument = usable && keyed ? new ConcurrentHashMap<>() : null;
   }
 

@@ -8,6 +8,7 @@ import dev.weft.core.metrics.Key;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Value;
+import dev.weft.core.probe.EntryValues;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.RunningCall;
 import dev.weft.core.probe.Services;
@@ -18,6 +19,8 @@ import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Names;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +32,11 @@ public class TimeProbe extends Probe {
   protected final Fields attributes;
   final Fields details;
   final @Nullable Value error;
+  final EntryValues atEntry;
+
+  /** Null without {@code until}. */
+  final @Nullable OpenCalls openCalls;
+
   final boolean outermost;
   final long slowNanos;
   final Instrument<Timer> durations;
@@ -39,13 +47,16 @@ public class TimeProbe extends Probe {
   private final long stuckNanos;
   private final Instrument<Gauge> oldest;
   private final TimedTap tap;
+  private final List<Tap> taps = new ArrayList<>();
 
   public TimeProbe(Rule rule, Services services) {
     super(rule, services);
     Section section = rule.section();
-    attributes = rule.paths().fields(section, "attributes");
+    List<Section> endings = section.sections("until");
+    attributes = EndingTap.withTheirAttributes(rule.paths().fields(section, "attributes"), endings);
     details = rule.paths().fields(section, "details");
     error = rule.paths().optional(section, "error");
+    atEntry = new EntryValues(section, attributes, details);
     outermost = section.flag("outermost");
     slowNanos = slowNanos(section);
     stuckNanos = stuckNanos(section);
@@ -59,12 +70,17 @@ public class TimeProbe extends Probe {
         instrument(
             Descriptor.gauge("oldest", "s", "The age of the oldest call that is still running."),
             Collections.emptyList());
+    openCalls = section.has("until") ? new OpenCalls(this, section, endings) : null;
     tap = new TimedTap();
+    taps.add(tap);
+    if (openCalls != null) {
+      taps.addAll(openCalls.taps);
+    }
   }
 
   @Override
   public List<Tap> taps() {
-    return Collections.singletonList(tap);
+    return taps;
   }
 
   /**
@@ -85,6 +101,14 @@ public class TimeProbe extends Probe {
         call.reportStuck(now, Attributes.EMPTY);
       }
     }
+    if (openCalls != null) {
+      openCalls.forgetAbandoned();
+    }
+    for (OpenCall call : watchedOpenCalls()) {
+      if (reported < MAX_STACKS_PER_TICK && call.reportIfOlder(stuckNanos, now)) {
+        reported++;
+      }
+    }
   }
 
   @Override
@@ -93,6 +117,9 @@ public class TimeProbe extends Probe {
       Gauge gauge = oldest.series(new Key());
       gauge.raiseTo(0);
       for (RunningCall call : runningCalls()) {
+        gauge.raiseTo((double) call.ageNanos(now) / 1e9);
+      }
+      for (OpenCall call : watchedOpenCalls()) {
         gauge.raiseTo((double) call.ageNanos(now) / 1e9);
       }
     }
@@ -115,6 +142,10 @@ public class TimeProbe extends Probe {
     return stuckNanos == 0 ? Collections.emptyList() : Watch.callsAt(tap);
   }
 
+  private Collection<OpenCall> watchedOpenCalls() {
+    return stuckNanos == 0 || openCalls == null ? Collections.emptyList() : openCalls.all();
+  }
+
   private final class TimedTap extends Tap {
     volatile boolean hasSites;
 
@@ -124,6 +155,8 @@ public class TimeProbe extends Probe {
           rule().verb(),
           rule().selectors(),
           rule().paths().condition(rule().section()));
+      readOnEntry(atEntry.values());
+      readOnEntry(Collections.singleton(openCalls == null ? null : openCalls.item));
       readOnExit(attributes.values());
       readOnExit(details.values());
       readOnExit(Collections.singleton(error));
@@ -145,7 +178,12 @@ public class TimeProbe extends Probe {
 
     @Override
     public boolean isStopwatch() {
-      return !startsTraces() && !outermost && stuckNanos == 0 && condition().isAlways();
+      return !startsTraces()
+          && !outermost
+          && stuckNanos == 0
+          && condition().isAlways()
+          && atEntry.isEmpty()
+          && openCalls == null;
     }
 
     @Override

@@ -38,7 +38,11 @@ public class TimedSite extends Site {
     this.attributes = probe.attributes.at(method.name());
     this.details = probe.details.at(method.name());
     this.defaultSpanName = method.shortName();
-    this.shortcut = new Shortcut(tap, attributes, probe.error != null);
+    this.shortcut =
+        new Shortcut(
+            tap,
+            attributes,
+            probe.error != null || !probe.atEntry.isEmpty() || probe.openCalls != null);
     this.slowNanos = probe.slowNanos;
   }
 
@@ -47,7 +51,12 @@ public class TimedSite extends Site {
     if ((probe.outermost && call.isInside(tap)) || !condition.holds(call)) {
       return false;
     }
+    probe.atEntry.capture(call);
     beginSpan(call);
+    OpenCalls openCalls = probe.openCalls;
+    if (openCalls != null && openCalls.item != null) {
+      openCalls.open(call, openCalls.item.object(call));
+    }
     return true;
   }
 
@@ -81,11 +90,11 @@ public class TimedSite extends Site {
   }
 
   protected @Nullable Object attribute(int index, Call call) {
-    return attributes.read(index, call);
+    return probe.atEntry.read(attributes, index, call);
   }
 
   protected Attributes details(Call call) {
-    return details.attributes(call);
+    return probe.atEntry.attributes(details, call);
   }
 
   @Override
@@ -109,6 +118,9 @@ public class TimedSite extends Site {
       tellProxy(call);
     }
     Key key = keyOf(call, errorType);
+    if (goesOn(call, endNanos, key, errorType != null)) {
+      return;
+    }
     Timer series = passedOn ? null : lookUp(call, key, errorType);
     if (exported) {
       export(call, endNanos, series, errorType);
@@ -116,6 +128,23 @@ public class TimedSite extends Site {
     if (series != null) {
       series.record(nanos, call.writer());
     }
+  }
+
+  /** Whether it is left to a method of {@code until}. A call that throws has ended. */
+  private boolean goesOn(Call call, long endNanos, Key key, boolean failed) {
+    Object continuation = call.continuation();
+    OpenCalls openCalls = probe.openCalls;
+    if (continuation == null || openCalls == null) {
+      return false;
+    } else if (continuation == OpenCalls.UNFOLLOWED) {
+      return true;
+    }
+    OpenCall open = (OpenCall) continuation;
+    if (call.error() != null && openCalls.withdraw(open)) {
+      return false;
+    }
+    open.returned(new OpenCall.Return(this, call, endNanos, key, failed), call.writer());
+    return true;
   }
 
   /** Keeps the proxy that this call came through, if there is one, from counting it again. */
@@ -130,19 +159,23 @@ public class TimedSite extends Site {
   }
 
   private @Nullable String errorType(Call call) {
+    String reported = reportedError(probe.error, call);
     Throwable thrown = call.error();
-    Value reported = probe.error;
-    if (reported != null) {
-      Object value = reported.object(call);
-      if (value instanceof Throwable) {
-        return value.getClass().getName();
-      } else if (value != null
-          && !Boolean.FALSE.equals(value)
-          && !(value instanceof Number && ((Number) value).doubleValue() == 0)) {
-        return Boolean.TRUE.equals(value) ? Names.OTHER : reported.textOf(value);
-      }
+    return reported != null || thrown == null ? reported : thrown.getClass().getName();
+  }
+
+  /** What the path under a key {@code error} says went wrong, or null. */
+  static @Nullable String reportedError(@Nullable Value path, Call call) {
+    Object value = path == null ? null : path.object(call);
+    if (path == null
+        || value == null
+        || Boolean.FALSE.equals(value)
+        || (value instanceof Number && ((Number) value).doubleValue() == 0)) {
+      return null;
+    } else if (value instanceof Throwable) {
+      return value.getClass().getName();
     }
-    return thrown == null ? null : thrown.getClass().getName();
+    return Boolean.TRUE.equals(value) ? Names.OTHER : path.textOf(value);
   }
 
   private Key keyOf(Call call, @Nullable String errorType) {

@@ -22,8 +22,8 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * A block of rows for each histogram. The figures come first and the name last, so that a long name
- * pushes nothing out of line.
+ * A block of rows for each histogram, and for what a {@code measure} rule adds up. The figures come
+ * first and the name last, so that a long name pushes nothing out of line.
  */
 final class PercentileTable {
   private static final int MAX_NAME_LENGTH = 200;
@@ -37,6 +37,8 @@ final class PercentileTable {
     for (Metric metric : byName) {
       if (metric.kind() == Metric.Kind.HISTOGRAM) {
         addBlock(table, Totals.sinceStart(metric), rowsPerMetric);
+      } else if (saysMoreThanTheHistograms(metric)) {
+        addSums(table, metric, rowsPerMetric);
       }
     }
     List<String> lines = new ArrayList<>(table.lines());
@@ -67,20 +69,68 @@ final class PercentileTable {
     }
     table.row("count", "p50", "p90", "p99", "max", "total", histogram.name());
     for (Point point : shown) {
-      addRow(table, point);
+      addRow(table, point, histogram.unit());
     }
     if (rows.size() > shown.size()) {
-      table.row("", "", "", "", "", "", "  " + leftOut(rows.subList(shown.size(), rows.size())));
+      table.row(
+          "",
+          "",
+          "",
+          "",
+          "",
+          "",
+          "  " + leftOut(rows.subList(shown.size(), rows.size()), histogram));
     }
   }
 
+  /** Not the counters of flows and lifecycles, whose histograms have the same counts. */
+  private static boolean saysMoreThanTheHistograms(Metric metric) {
+    String name = metric.name();
+    if (metric.kind() == Metric.Kind.GAUGE) {
+      return name.contains(".by.");
+    }
+    return !name.startsWith("weft.")
+        && !(name.endsWith(".sent") && metric.unit().equals("{item}"))
+        && !metric.unit().equals("{transition}");
+  }
+
+  private static void addSums(Table table, Metric metric, int maxRows) {
+    List<Point> rows =
+        Totals.sinceStart(metric).points().stream()
+            .filter(point -> point.value() > 0)
+            .sorted(comparingDouble(Point::value).reversed())
+            .collect(toList());
+    if (!rows.isEmpty()) {
+      table.row("", "", "", "", "", "total", metric.name());
+    }
+    for (Point point : rows.subList(0, Math.min(maxRows, rows.size()))) {
+      table.row(
+          "",
+          "",
+          "",
+          "",
+          "",
+          format(point.value(), metric.unit()),
+          "  " + name(point.attributes()));
+    }
+    if (rows.size() > maxRows) {
+      table.row("", "", "", "", "", "", "  " + leftOut(rows.subList(maxRows, rows.size()), metric));
+    }
+  }
+
+  private static String format(double amount, String unit) {
+    return unit.equals("s")
+        ? Durations.format(amount)
+        : count(Math.round(amount)) + (unit.equals("By") ? " B" : "");
+  }
+
   /** Failures are often few and fast, so they are the first rows to be left out. */
-  private static String leftOut(List<Point> rows) {
+  private static String leftOut(List<Point> rows, Metric metric) {
     long failed =
         rows.stream().filter(row -> row.attributes().get(Names.ERROR_TYPE) != null).count();
     return "and "
         + count(rows.size())
-        + " more with less total time"
+        + (metric.unit().equals("s") ? " more with less total time" : " more with smaller totals")
         + (failed == 0 ? "" : ", " + count(failed) + " of them for failed calls")
         + "; raise \"rows\" to see them";
   }
@@ -94,15 +144,15 @@ final class PercentileTable {
         .thenComparingInt(point -> point.attributes().size());
   }
 
-  private static void addRow(Table table, Point point) {
-    Distribution durations = point.distribution();
+  private static void addRow(Table table, Point point, String unit) {
+    Distribution samples = point.distribution();
     table.row(
-        count(durations.count()),
-        Durations.format(durations.quantile(0.5)),
-        Durations.format(durations.quantile(0.9)),
-        Durations.format(durations.quantile(0.99)),
-        Durations.format(durations.max()),
-        Durations.format(durations.sum()),
+        count(samples.count()),
+        format(samples.quantile(0.5), unit),
+        format(samples.quantile(0.9), unit),
+        format(samples.quantile(0.99), unit),
+        format(samples.max(), unit),
+        format(samples.sum(), unit),
         "  " + name(point.attributes()));
   }
 

@@ -21,6 +21,11 @@ final class Histograms {
 
   private static final int HIGHEST_POWER = 16;
 
+  /** For bytes and counted things, they are those from 1 to about a trillion. */
+  private static final int HIGHEST_POWER_OF_AMOUNTS = 40;
+
+  private static final int ZERO = Distribution.bucketIndex(0);
+
   private Histograms() {}
 
   /** At the finest scale at which the buckets in use span no more than {@code maxBuckets}. */
@@ -28,7 +33,9 @@ final class Histograms {
     Distribution distribution = point.distribution();
     Distribution.Buckets cursor = distribution.buckets();
     boolean any = cursor.next();
-    int lowest = any ? cursor.index() : 0;
+    long zeros = any && cursor.index() == ZERO ? cursor.count() : 0;
+    boolean anyPositive = zeros > 0 ? cursor.next() : any;
+    int lowest = anyPositive ? cursor.index() : 0;
     int highest = lowest;
     while (cursor.next()) {
       highest = cursor.index();
@@ -38,15 +45,17 @@ final class Histograms {
       shift++;
     }
     int offset = lowest >> shift;
-    long[] counts = new long[any ? (highest >> shift) - offset + 1 : 0];
+    long[] counts = new long[anyPositive ? (highest >> shift) - offset + 1 : 0];
     for (Distribution.Buckets bucket = distribution.buckets(); bucket.next(); ) {
-      counts[(bucket.index() >> shift) - offset] += bucket.count();
+      if (bucket.index() != ZERO) {
+        counts[(bucket.index() >> shift) - offset] += bucket.count();
+      }
     }
     int scale = Distribution.SCALE - shift;
     return ExponentialHistogramPointData.create(
         scale,
         distribution.sum(),
-        0,
+        zeros,
         any,
         distribution.min(),
         any,
@@ -60,15 +69,23 @@ final class Histograms {
   }
 
   static HistogramPointData explicit(Point point, long now) {
+    return explicit(point, now, LOWEST_POWER, HIGHEST_POWER);
+  }
+
+  static HistogramPointData explicitAmounts(Point point, long now) {
+    return explicit(point, now, 0, HIGHEST_POWER_OF_AMOUNTS);
+  }
+
+  private static HistogramPointData explicit(Point point, long now, int lowest, int highest) {
     Distribution distribution = point.distribution();
     List<Double> bounds = new ArrayList<>();
-    for (int power = LOWEST_POWER; power <= HIGHEST_POWER; power++) {
+    for (int power = lowest; power <= highest; power++) {
       bounds.add(Math.scalb(1.0, power));
     }
     long[] counts = new long[bounds.size() + 1];
     for (Distribution.Buckets bucket = distribution.buckets(); bucket.next(); ) {
       int upperPower = (bucket.index() >> Distribution.SCALE) + 1;
-      counts[Math.max(0, Math.min(bounds.size(), upperPower - LOWEST_POWER))] += bucket.count();
+      counts[Math.max(0, Math.min(bounds.size(), upperPower - lowest))] += bucket.count();
     }
     boolean any = distribution.count() > 0;
     return ImmutableHistogramPointData.create(

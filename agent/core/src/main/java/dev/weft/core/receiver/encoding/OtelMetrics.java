@@ -71,7 +71,13 @@ final class OtelMetrics {
           metric,
           MetricDataType.HISTOGRAM,
           HistogramData.create(
-              temporality, each(points, point -> Histograms.explicit(point, now))));
+              temporality,
+              each(
+                  points,
+                  point ->
+                      metric.holdsDurations()
+                          ? Histograms.explicit(point, now)
+                          : Histograms.explicitAmounts(point, now))));
     }
     return new OtelMetric(
         metric,

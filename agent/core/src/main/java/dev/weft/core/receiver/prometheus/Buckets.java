@@ -4,11 +4,16 @@ import dev.weft.api.Distribution;
 import dev.weft.core.support.Durations;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /** The {@code le} bounds of classic histograms, in seconds. All series share them, to add up. */
 final class Buckets {
   private static final int MAX_BOUNDS = 200;
   private static final double[] STEPS_IN_A_DECADE = {1, 1.5, 2, 3, 5, 7};
+
+  /** For histograms that are not of seconds: the powers of two up to a terabyte. */
+  static final Buckets FOR_AMOUNTS =
+      new Buckets(IntStream.rangeClosed(0, 40).mapToDouble(power -> Math.scalb(1e9, power)));
 
   private final double[] bounds;
 

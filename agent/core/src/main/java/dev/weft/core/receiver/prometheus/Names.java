@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
 import io.prometheus.metrics.model.snapshots.Labels;
+import io.prometheus.metrics.model.snapshots.Unit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The names on one page, by OpenTelemetry's rules for Prometheus. Prometheus refuses a whole page
@@ -34,7 +36,8 @@ final class Names {
     if (metric.kind() == Metric.Kind.COUNTER) {
       stem = withoutSuffix(stem, "_total");
     }
-    String unit = inSeconds(metric) ? "_seconds" : "";
+    Unit known = unitOf(metric);
+    String unit = known == null ? "" : "_" + known;
     stem = withoutSuffix(stem, unit);
 
     String family = stem + unit;
@@ -68,8 +71,11 @@ final class Names {
     return Labels.of(new ArrayList<>(labels.keySet()), new ArrayList<>(labels.values()));
   }
 
-  static boolean inSeconds(Metric metric) {
-    return metric.unit().equals("s");
+  /** Null for counted things, which add nothing to a name. */
+  static @Nullable Unit unitOf(Metric metric) {
+    return metric.unit().equals("s")
+        ? Unit.SECONDS
+        : metric.unit().equals("By") ? Unit.BYTES : null;
   }
 
   private static List<String> samples(String family, Metric.Kind kind) {

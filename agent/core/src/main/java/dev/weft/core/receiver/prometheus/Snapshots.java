@@ -18,7 +18,6 @@ import io.prometheus.metrics.model.snapshots.InfoSnapshot.InfoDataPointSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricMetadata;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
-import io.prometheus.metrics.model.snapshots.Unit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -41,11 +40,12 @@ final class Snapshots {
         new MetricMetadata(
             family,
             metric.description().isEmpty() ? metric.name() : metric.description(),
-            Names.inSeconds(metric) ? Unit.SECONDS : null);
+            Names.unitOf(metric));
     switch (metric.kind()) {
       case HISTOGRAM:
+        Buckets fitting = metric.holdsDurations() ? buckets : Buckets.FOR_AMOUNTS;
         return new HistogramSnapshot(
-            metadata, each(series, (labels, points) -> histogram(labels, points, buckets)));
+            metadata, each(series, (labels, points) -> histogram(labels, points, fitting)));
       case COUNTER:
         return new CounterSnapshot(metadata, each(series, Snapshots::counter));
       default:

@@ -1,0 +1,96 @@
+package dev.weft.core.probe;
+
+import dev.weft.api.Attributes;
+import dev.weft.core.path.Fields;
+import dev.weft.core.path.Value;
+import dev.weft.core.rules.Scalar;
+import dev.weft.core.rules.Section;
+import dev.weft.core.support.Text;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule's {@code at_entry}: those of its named values that are read as a call starts, because the
+ * method changes or clears what they read.
+ */
+public final class EntryValues {
+  private final Value[] values;
+
+  public EntryValues(Section rule, Fields... among) {
+    List<Value> chosen = new ArrayList<>();
+    for (Scalar name : rule.scalars("at_entry")) {
+      chosen.addAll(valuesNamed(name, among));
+    }
+    values = chosen.toArray(new Value[0]);
+  }
+
+  private static List<Value> valuesNamed(Scalar name, Fields[] among) {
+    List<Value> found = new ArrayList<>();
+    List<String> allNames = new ArrayList<>();
+    for (Fields fields : among) {
+      allNames.addAll(fields.names());
+      int index = fields.names().indexOf(name.text());
+      if (index >= 0) {
+        if (fields.value(index).needsOutcome()) {
+          throw name.fault(
+              Text.quote(name.text())
+                  + " reads a result or an error, which a call lacks at its entry; take it out of at_entry");
+        }
+        found.add(fields.value(index));
+      }
+    }
+    if (found.isEmpty()) {
+      throw name.fault(
+          "the rule has no value named "
+              + Text.quote(name.text())
+              + "; "
+              + (allNames.isEmpty()
+                  ? "give the path a name under attributes or details"
+                  : Text.suggest(name.text(), allNames)));
+    }
+    return found;
+  }
+
+  public boolean isEmpty() {
+    return values.length == 0;
+  }
+
+  public List<Value> values() {
+    return Arrays.asList(values.clone());
+  }
+
+  /** Call it as the call starts. */
+  public void capture(Call call) {
+    if (values.length > 0) {
+      @Nullable Object[] scalars = new Object[values.length];
+      for (int i = 0; i < scalars.length; i++) {
+        scalars[i] = values[i].scalar(call);
+      }
+      call.entryScalars = scalars;
+    }
+  }
+
+  /** One of the fields: as it was at the call's entry if it is listed, else as it is now. */
+  public @Nullable Object read(Fields fields, int index, Call call) {
+    @Nullable Object[] captured = call.entryScalars;
+    for (int i = 0; captured != null && i < captured.length; i++) {
+      if (values[i] == fields.value(index)) {
+        return captured[i];
+      }
+    }
+    return fields.read(index, call);
+  }
+
+  public Attributes attributes(Fields fields, Call call) {
+    if (values.length == 0) {
+      return fields.attributes(call);
+    }
+    @Nullable Object[] scalars = new Object[fields.size()];
+    for (int i = 0; i < scalars.length; i++) {
+      scalars[i] = read(fields, i, call);
+    }
+    return fields.name(scalars);
+  }
+}

@@ -1,0 +1,105 @@
+package dev.weft.core.probe.measure;
+
+import dev.weft.core.metrics.Counter;
+import dev.weft.core.metrics.Descriptor;
+import dev.weft.core.metrics.Gauge;
+import dev.weft.core.metrics.Instrument;
+import dev.weft.core.metrics.Key;
+import dev.weft.core.metrics.Timer;
+import dev.weft.core.metrics.Writer;
+import dev.weft.core.path.Value;
+import dev.weft.core.probe.Probe;
+import dev.weft.core.rules.Scalar;
+import dev.weft.core.rules.Section;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a rule's {@code histograms} or {@code counters}, and the metrics that it feeds. */
+final class Quantity {
+  private static final int HEAVIEST_SHOWN = 10;
+
+  /** Three quarters of it makes an instrument end gauges that read zero, and ten more still fit. */
+  private static final int HEAVIEST_SERIES = 4 * HEAVIEST_SHOWN;
+
+  final String name;
+  final Value value;
+  final Unit unit;
+
+  /** Null for a counter. */
+  final @Nullable Instrument<Timer> histogram;
+
+  private final @Nullable Instrument<Counter> counter;
+
+  // One of each for each name under the rule's heaviest.
+  private final List<HeavyHitters> hitters = new ArrayList<>();
+  private final List<Instrument<Gauge>> hitterGauges = new ArrayList<>();
+
+  Quantity(Probe probe, Scalar key, Section section, boolean isHistogram, List<String> attributes) {
+    name = key.metricName();
+    boolean countsCalls = !isHistogram && !section.has("value");
+    value =
+        countsCalls ? Value.parse("1", "") : probe.rule().paths().value(section.scalar("value"));
+    unit = countsCalls && !section.has("unit") ? Unit.CALLS : Unit.parse(section.scalar("unit"));
+    String description = countsCalls ? "Calls." : "What calls had in " + value + ".";
+    histogram = isHistogram ? probe.instrument(histogram(description), attributes) : null;
+    counter = isHistogram ? null : probe.instrument(counter(description), attributes);
+  }
+
+  private Descriptor<Timer> histogram(String description) {
+    return unit.isTime()
+        ? Descriptor.timer(name, description)
+        : Descriptor.amounts(name, unit.symbol, description);
+  }
+
+  private Descriptor<Counter> counter(String description) {
+    return unit.isTime()
+        ? Descriptor.nanosCounter(name, description)
+        : Descriptor.counter(name, unit.symbol, description);
+  }
+
+  void rankBy(Probe probe, String attribute, long now) {
+    String description = "The largest sums of the last minute, by " + attribute + ".";
+    Descriptor<Gauge> gauge = Descriptor.gauge(name + ".by." + attribute, unit.symbol, description);
+    hitters.add(new HeavyHitters(now));
+    hitterGauges.add(
+        probe.instrument(gauge, Collections.singletonList(attribute), HEAVIEST_SERIES));
+  }
+
+  void record(long amount, Key key, Writer writer) {
+    if (counter != null) {
+      counter.series(key).add(amount);
+    } else if (histogram != null && unit.isTime()) {
+      histogram.series(key).record(amount, writer);
+    } else if (histogram != null) {
+      histogram.series(key).recordAmount(amount, writer);
+    }
+  }
+
+  /** The owners are what was read for the names under {@code heaviest}. */
+  void credit(long amount, @Nullable Object[] owners) {
+    for (int i = 0; amount > 0 && i < owners.length; i++) {
+      Object owner = owners[i];
+      if (owner != null) {
+        hitters.get(i).add(owner, amount);
+      }
+    }
+  }
+
+  void advanceTo(long now) {
+    for (HeavyHitters each : hitters) {
+      each.advanceTo(now);
+    }
+  }
+
+  void setGauges() {
+    for (int i = 0; i < hitters.size(); i++) {
+      for (Map.Entry<Object, Long> hitter : hitters.get(i).heaviest(HEAVIEST_SHOWN)) {
+        Gauge gauge = hitterGauges.get(i).series(new Key().add(hitter.getKey()));
+        gauge.add(unit.exported(hitter.getValue()));
+      }
+    }
+  }
+}

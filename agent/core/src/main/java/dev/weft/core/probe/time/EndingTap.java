@@ -1,0 +1,91 @@
+package dev.weft.core.probe.time;
+
+import dev.weft.core.path.Fields;
+import dev.weft.core.path.Value;
+import dev.weft.core.probe.Call;
+import dev.weft.core.probe.Site;
+import dev.weft.core.probe.Tap;
+import dev.weft.core.probe.WovenMethod;
+import dev.weft.core.rules.PathReader;
+import dev.weft.core.rules.Rule;
+import dev.weft.core.rules.Section;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a rule's {@code until}: ends the open call of an item, as its method starts. */
+final class EndingTap extends Tap {
+  private final OpenCalls calls;
+  private final Value item;
+  private final @Nullable Value error;
+  private final Fields attributes;
+  private final Fields details;
+
+  /** Where each of its attributes stands among the rule's. */
+  private final int[] places;
+
+  private final int ruleAttributes;
+
+  EndingTap(TimeProbe probe, OpenCalls calls, Section section) {
+    super(
+        probe, "until", Rule.selectors(section, "method"), probe.rule().paths().condition(section));
+    this.calls = calls;
+    PathReader paths = probe.rule().paths();
+    item = OpenCalls.itemOf(probe, section);
+    error = section.has("error") ? paths.early(section.scalar("error")) : null;
+    attributes = paths.earlyFields(section, "attributes");
+    details = paths.earlyFields(section, "details");
+    places = new int[attributes.size()];
+    for (int i = 0; i < places.length; i++) {
+      places[i] = probe.attributes.names().indexOf(attributes.names().get(i));
+    }
+    ruleAttributes = probe.attributes.size();
+    readOnEntry(Arrays.asList(item, error));
+    readOnEntry(attributes.values());
+    readOnEntry(details.values());
+  }
+
+  /** A rule's attributes, and after them, always absent, those that only its endings have. */
+  static Fields withTheirAttributes(Fields ofRule, List<Section> endings) {
+    List<String> names = new ArrayList<>(ofRule.names());
+    List<Value> values = new ArrayList<>(ofRule.values());
+    for (Section ending : endings) {
+      for (String name : ending.section("attributes").keys()) {
+        if (!names.contains(name)) {
+          names.add(name);
+          values.add(Value.parse("null", ""));
+        }
+      }
+    }
+    return new Fields(names, values);
+  }
+
+  @Override
+  public Site newSite(WovenMethod method) {
+    return new Site(this, method) {
+      @Override
+      protected boolean enter(Call call) {
+        if (!calls.isEmpty() && condition().holds(call)) {
+          end(call);
+        }
+        return false;
+      }
+    };
+  }
+
+  private void end(Call call) {
+    OpenCall open = calls.take(item.object(call));
+    if (open == null) {
+      return;
+    }
+    long now = System.nanoTime();
+    @Nullable Object[] replacements = new Object[ruleAttributes];
+    for (int i = 0; i < places.length; i++) {
+      replacements[places[i]] = attributes.read(i, call);
+    }
+    String errorType = TimedSite.reportedError(error, call);
+    open.ended(
+        new OpenCall.Ending(now, replacements, details.attributes(call), errorType), call.writer());
+  }
+}
