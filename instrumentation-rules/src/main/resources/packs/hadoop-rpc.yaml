@@ -16,6 +16,20 @@ rules:
       # Not on metrics, since a ResourceManager calls every node.
       server.address: this.remoteId.address.hostString
       server.port: this.remoteId.address.port
+    # In asynchronous mode the method returns at once, and the connection's own thread gets the reply.
+    deferred_by:
+      method: org.apache.hadoop.ipc.Client$Connection#addCall
+      item: arg0
+      if:
+        this.this$0.asynchronousMode.get(): "true"
+    until:
+      - method: org.apache.hadoop.ipc.Client$Call#setRpcResponse
+        item: this
+      - method: org.apache.hadoop.ipc.Client$Call#setException
+        item: this
+        error: arg0.className | arg0.class
+        attributes:
+          rpc.status_code: arg0.getErrorCode() | arg0.class.simpleName
     sample: &routine
       # Heartbeats and polls of YARN, HDFS, HA and MapReduce.
       "*/{nodeHeartbeat,allocate,heartbeat,sendHeartbeat,sendLifeline,renewLease,ping,statusUpdate}": 0.001
@@ -42,14 +56,50 @@ rules:
     constants: *system
     attributes:
       rpc.method: *served
-      rpc.status_code: this.responseParams.detailedErr | this.responseParams.returnStatus
+      # A call whose client has gone while it queued is not run, and gets no response.
+      rpc.status_code: this.responseParams.detailedErr | this.responseParams.returnStatus | 'DROPPED'
     details:
       # Not on metrics, since each ApplicationMaster calls under the name of its attempt.
       user.name: this.connection.user.userName
       client.address: this.connection.hostAddress
       client.port: this.connection.remotePort
+    # The NameNode answers a write only once its edit is on disk, and a router once it has been answered.
+    deferred_by:
+      method: org.apache.hadoop.ipc.Server$Call#{postponeResponse,deferResponse}
+      item: this
+    until:
+      - method: org.apache.hadoop.ipc.Server$RpcCall#{doResponse,setDeferredResponse}
+        item: this
+        if:
+          this.isOpen(): "false"
+        error: "'java.nio.channels.ClosedChannelException'"
+        attributes:
+          rpc.status_code: "'DROPPED'"
+      - method: org.apache.hadoop.ipc.Server$RpcCall#doResponse
+        item: this
+      - method: org.apache.hadoop.ipc.Server$RpcCall#setDeferredResponse
+        item: this
+        attributes:
+          rpc.status_code: "'SUCCESS'"
+      - method:
+          - org.apache.hadoop.ipc.Server$Call#abortResponse
+          - org.apache.hadoop.ipc.Server$RpcCall#setDeferredError
+        item: this
+        error: arg0
+        attributes:
+          rpc.status_code: "'ERROR'"
     sample: *routine
     traces_per_second: *cap
     slow: 1s
     stuck: 1m
     hint: Only daemons and some ApplicationMasters serve RPC.
+
+  # Such a call never reaches a handler. Its client records the failure.
+  - measure: org.apache.hadoop.ipc.metrics.RpcMetrics#incrClientBackoff
+    name: rpc.server.backoff
+    constants: *system
+    attributes:
+      rpc.server: this.name
+    counters:
+      refused: {}
+    hint: A server refuses calls only with ipc.PORT.backoff.enable, and when it is overloaded.
