@@ -19,7 +19,7 @@ final class WaitOracle {
     SERVED,
     RIGHT,
     UNKNOWN,
-    /** The lifts led to the grant, but one of the earlier ones could not be tested by itself. */
+    /** One of the limits that were named could not be tested by itself. */
     UNPROVEN,
     WRONG
   }
@@ -56,6 +56,9 @@ final class WaitOracle {
         return Verdict.UNKNOWN;
       } else if (isGranted()) {
         return wrong("it was granted with nothing lifted");
+      } else if (answer.get().get("setting").text().endsWith(".capacity")) {
+        remarks.add("a capacity cannot be raised without lowering others");
+        return Verdict.UNPROVEN;
       } else if (lifts.size() == MAX_LIFTS || !lift(answer.get())) {
         return wrong("there is no such limit left to lift");
       }
@@ -111,18 +114,21 @@ final class WaitOracle {
   private Verdict judgeEarlierLifts() {
     Verdict verdict = Verdict.RIGHT;
     for (Lift lift : lifts.subList(0, lifts.size() - 1)) {
-      if (lift.borneOut || (!lift.setting.isEmpty() && bindsWhenPutBack(lift))) {
-        continue;
-      } else if (!lift.setting.isEmpty() && !totalGrew) {
+      Verdict own = lift.borneOut ? Verdict.RIGHT : putBack(lift);
+      if (own == Verdict.WRONG) {
         return wrong("it is granted without lifting " + lift.setting);
+      } else if (own == Verdict.UNPROVEN) {
+        remarks.add("not borne out: " + lift);
+        verdict = own;
       }
-      remarks.add("not borne out: " + lift);
-      verdict = Verdict.UNPROVEN;
     }
     return verdict;
   }
 
-  private boolean bindsWhenPutBack(Lift lift) {
+  private Verdict putBack(Lift lift) {
+    if (lift.setting.isEmpty()) {
+      return Verdict.UNPROVEN;
+    }
     Map<String, String> lifted = watched.cluster.settings();
     Map<String, String> putBack = watched.cluster.settings();
     putBack.compute(lift.setting, (name, value) -> lift.was);
@@ -130,8 +136,12 @@ final class WaitOracle {
     load.requestAgain();
     boolean waits = !isGranted();
     watched.cluster.configure(lifted);
+    if (!waits) {
+      // The same percentage of a larger cluster is another limit.
+      return totalGrew ? Verdict.UNPROVEN : Verdict.WRONG;
+    }
     // If it is not granted now, something else held it back, and the trial shows nothing.
-    return waits && isGranted();
+    return isGranted() ? Verdict.RIGHT : Verdict.UNPROVEN;
   }
 
   private Verdict wrong(String why) {

@@ -42,6 +42,7 @@ final class WatchedScheduler implements AutoCloseable {
           ".user-limit-factor", "1000",
           ".minimum-user-limit-percent", "100",
           ".maximum-am-resource-percent", "100",
+          ".weight", "1",
           ".max-parallel-apps", "1000",
           "maxResources ", "999999 mb, 9999 vcores",
           "maxAMShare ", "-1",

@@ -84,6 +84,8 @@ final class QueuePaths {
         given != null
             ? given
             : partition.calculator.shareUp(partition.total, in.number(guaranteedShare, queue, 0));
+    // Only Hadoop 2 has a share, and no amount.
+    facts.amLimitsAreDominant = given == null;
     facts.guaranteeSetting = in.setting(guaranteedSetting, queue);
     if (max.isGiven()) {
       facts.max = readMax(in, queue, partition).atLeast(in.amount(maxAtLeast, queue));

@@ -25,7 +25,13 @@ final class AmLimit {
     return demand.app.inactive
         && limit != null
         && !demand.queue.amUsed.isNone()
-        && !demand.calculator.fits(useIfStarted(demand), limit);
+        && isOver(demand, useIfStarted(demand), limit);
+  }
+
+  static boolean isOver(Demand demand, Amount ams, Amount limit) {
+    return demand.queue.amLimitsAreDominant
+        ? demand.calculator.exceeds(ams, limit, demand.partition.clusterTotal)
+        : !demand.calculator.fits(ams, limit);
   }
 
   /** An unmanaged AM waits for tasks, and is charged the smallest container. */
@@ -58,6 +64,16 @@ final class AmLimit {
     }
   }
 
+  /** A small capacity rounds to 0 vcores, and no larger share of that would help. */
+  static boolean isShareOfNothing(QueueFacts queue, Amount limit, List<Integer> shortages) {
+    return queue.amLimit != null
+        && shortages.stream().anyMatch(i -> limit.get(i) == 0 && queue.guaranteed.get(i) == 0);
+  }
+
+  static Setting capacityOf(QueueFacts queue) {
+    return queue.guaranteeSetting.orElse("0");
+  }
+
   private static Amount useIfStarted(Demand demand) {
     return demand.queue.amUsed.plus(amOf(demand));
   }
@@ -69,7 +85,7 @@ final class AmLimit {
         .detail(
             "AMs in " + name + " use " + demand.wording.outOf(queue.amUsed, limit, shortages) + ".")
         .numbers(demand.wording, queue.amUsed, limit, shortages)
-        .change(queue.amSetting)
+        .change(isShareOfNothing(queue, limit, shortages) ? capacityOf(queue) : queue.amSetting)
         .heldBy(demand.partition.holders(queue, null, true, shortages));
   }
 }

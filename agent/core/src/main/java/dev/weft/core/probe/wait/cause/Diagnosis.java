@@ -43,7 +43,7 @@ public final class Diagnosis {
     ClusterFull.find(demand, found);
     NoNodeFits.find(demand, found);
     NoUsableNode.find(demand, found);
-    Placement.find(demand, found);
+    OwnPlacement.find(demand, found);
     if (found.isEmpty() && partition.keepsRoom) {
       partition.headOfLine().find(demand, found);
     }

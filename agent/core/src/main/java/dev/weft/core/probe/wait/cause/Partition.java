@@ -38,6 +38,9 @@ public final class Partition {
   /** For how long the scheduler has handled no event, if that is longer than nodes keep silent. */
   public long stalledSeconds;
 
+  /** Of all labels. The CapacityScheduler compares by shares of this. */
+  final Amount clusterTotal;
+
   final Wording wording;
   private final List<NodeFacts> nodes;
   private final Set<String> reservers = new HashSet<>();
@@ -52,15 +55,19 @@ public final class Partition {
     this.wording = wording;
     this.nodes = nodes;
     long[] sum = new long[Math.max(2, calculator.counted())];
+    long[] sumOfAll = new long[sum.length];
     for (NodeFacts node : nodes) {
-      for (int resource = 0; resource < sum.length && node.label.equals(label); resource++) {
-        sum[resource] += node.total.get(resource);
+      boolean isWithin = node.label.equals(label);
+      for (int resource = 0; resource < sum.length; resource++) {
+        sum[resource] += isWithin ? node.total.get(resource) : 0;
+        sumOfAll[resource] += node.total.get(resource);
       }
       if (node.reservedFor != null) {
         reservers.add(node.reservedFor);
       }
     }
     total = Amount.of(sum);
+    clusterTotal = Amount.of(sumOfAll);
   }
 
   Census census(AppFacts app, Ask ask) {

@@ -29,6 +29,9 @@ public final class QueueFacts {
 
   public @Nullable Amount userAmLimit;
 
+  /** Hadoop 2 holds AMs to those by their dominant share alone, and later ones in each resource. */
+  public boolean amLimitsAreDominant;
+
   /** The FairScheduler's limit for AMs, as a part of the fair share. Negative for none. */
   public double amShare = -1;
 

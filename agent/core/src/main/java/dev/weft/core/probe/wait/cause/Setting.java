@@ -18,6 +18,11 @@ public final class Setting {
     return value;
   }
 
+  /** Another property of the same queue. */
+  Setting sibling(String key, String itsValue) {
+    return new Setting(name.substring(0, name.lastIndexOf('.') + 1) + key, itsValue);
+  }
+
   /** For a setting that no file spells out: the value that the scheduler works with. */
   public Setting orElse(String effectiveValue) {
     return value != null ? this : new Setting(name, effectiveValue);

@@ -20,12 +20,16 @@ final class UserAmLimit {
         || AmLimit.bindsAtActivation(demand)) {
       return;
     }
-    Amount limit = demand.calculator.shareUp(queue.userAmLimit, owner.weight).atMost(queue.amLimit);
-    List<Integer> shortages =
-        demand.calculator.shortages(owner.amUsed.plus(AmLimit.amOf(demand)), limit);
-    if (shortages.isEmpty()) {
+    Amount weighted = demand.calculator.shareUp(queue.userAmLimit, owner.weight);
+    Amount limit =
+        demand.calculator.exceeds(weighted, queue.amLimit, demand.partition.clusterTotal)
+            ? queue.amLimit
+            : weighted;
+    Amount useIfStarted = owner.amUsed.plus(AmLimit.amOf(demand));
+    if (!AmLimit.isOver(demand, useIfStarted, limit)) {
       return;
     }
+    List<Integer> shortages = demand.calculator.shortages(useIfStarted, limit);
     String user = demand.app.user;
     String name = queue.name + demand.partition.where();
     Wording wording = demand.wording;
@@ -39,15 +43,15 @@ final class UserAmLimit {
             .detail(
                 "All AMs there use " + wording.outOf(queue.amUsed, queue.amLimit, shortages) + ".")
             .numbers(wording, owner.amUsed, limit, shortages)
-            .change(settingToRaise(queue, sharing))
+            .change(
+                AmLimit.isShareOfNothing(queue, limit, shortages)
+                    ? AmLimit.capacityOf(queue)
+                    : settingToRaise(queue, sharing))
             .heldBy(demand.partition.holders(queue, user, true, shortages)));
   }
 
   /** The limit is the product of the capacity, the share for AMs, and the factor if it is on. */
   private static Setting settingToRaise(QueueFacts queue, UserSharing sharing) {
-    if (queue.guaranteed.isNone()) {
-      return queue.guaranteeSetting.orElse("0");
-    }
     return sharing.factorCanBeOff && sharing.factor == -1 ? queue.amSetting : sharing.factorSetting;
   }
 }

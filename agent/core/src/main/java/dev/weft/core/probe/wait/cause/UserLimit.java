@@ -36,8 +36,17 @@ final class UserLimit {
       found.add(
           blocker(demand, byUsers)
               .detail("The queue is divided among the users who ask for more.")
-              .change(sharing.minimumPercentSetting));
+              .change(percentOrWeight(demand, sharing)));
     }
+  }
+
+  /** At 100%, only a weight below 1 keeps a user from the whole queue. */
+  private static Setting percentOrWeight(Demand demand, UserSharing sharing) {
+    float weight = demand.app.owner.weight;
+    return sharing.minimumPercent >= 100 && weight < 1
+        ? sharing.minimumPercentSetting.sibling(
+            "user-settings." + demand.app.user + ".weight", Wording.decimal(weight))
+        : sharing.minimumPercentSetting;
   }
 
   static boolean binds(Demand demand) {
@@ -67,7 +76,7 @@ final class UserLimit {
 
   private static boolean isOver(Demand demand, Amount limit) {
     Amount used = demand.app.owner.used.minus(demand.app.reserved);
-    return demand.calculator.exceeds(used, weighted(demand, limit), demand.partition.total);
+    return demand.calculator.exceeds(used, weighted(demand, limit), demand.partition.clusterTotal);
   }
 
   private static Blocker blocker(Demand demand, Amount share) {

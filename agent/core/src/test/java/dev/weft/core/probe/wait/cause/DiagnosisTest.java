@@ -100,6 +100,35 @@ class DiagnosisTest {
   }
 
   @Test
+  void hadoop2ComparesAmsByTheirDominantShareAlone() {
+    cluster.node(8192, 8192);
+    AppFacts bob = cluster.asks("bob", cluster.ops, 1024);
+    bob.inactive = true;
+    cluster.ops.sharing = new UserSharing();
+    cluster.ops.amUsed = Amount.of(1536, 3);
+    cluster.ops.amLimit = Amount.of(2048, 32);
+    cluster.ops.userAmLimit = Amount.of(512, 1);
+    assertThat(causes(bob)).containsExactly("am_limit");
+
+    cluster.ops.amLimitsAreDominant = true;
+
+    assertThat(causes(bob)).containsExactly("user_am_limit");
+  }
+
+  @Test
+  void shareForAmsOfACapacityThatRoundsToNothingNamesTheCapacity() {
+    cluster.node(8192, 8192);
+    AppFacts bob = cluster.asks("bob", cluster.ops, 512);
+    bob.inactive = true;
+    cluster.ops.guaranteed = Amount.of(1024, 0);
+    cluster.ops.guaranteeSetting = new Setting("capacity", "5");
+    cluster.ops.amUsed = Amount.of(512, 1);
+    cluster.ops.amLimit = Amount.of(1024, 0);
+
+    assertThat(cluster.diagnose(bob).fields()).containsEntry("setting", "capacity");
+  }
+
+  @Test
   void fairShareForAmsIsNotBlamedForVcoresThatTheClusterLacks() {
     cluster.node(8192, 4096).free = Amount.of(4096, 0);
     cluster.root.used = Amount.of(4096, 64);
@@ -153,6 +182,12 @@ class DiagnosisTest {
         .doesNotContainKey("also")
         .containsEntry("limit", Map.of("memory_mb", 2048L))
         .containsEntry("setting", "percent");
+
+    sharing.minimumPercent = 100;
+    sharing.minimumPercentSetting = new Setting("ops.percent", "100");
+    bob.owner.weight = 0.5f;
+    assertThat(cluster.diagnose(bob).fields())
+        .containsEntry("setting", "ops.user-settings.bob.weight");
   }
 
   @Test

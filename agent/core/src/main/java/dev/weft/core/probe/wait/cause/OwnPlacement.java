@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 
 /** The application's own locality, blacklist or constraint. */
-final class Placement {
+final class OwnPlacement {
   private static final String CAUSE = "placement";
 
-  private Placement() {}
+  private OwnPlacement() {}
 
   static void find(Demand demand, List<Blocker> found) {
     Census census = demand.census;
