@@ -1,5 +1,4 @@
-# A MapReduce job, its tasks and their attempts, and the calls of its client, AM and tasks, all in
-# the application's trace.
+# MapReduce jobs, tasks and attempts, and their calls, all in the trace of their application.
 include: [hadoop-rpc]
 rules:
   - <<: &state-machine
