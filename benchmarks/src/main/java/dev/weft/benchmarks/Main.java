@@ -8,6 +8,7 @@ import dev.weft.benchmarks.harness.Run;
 import dev.weft.benchmarks.harness.Suite;
 import dev.weft.benchmarks.resourcemanager.ResourceManagerSuite;
 import dev.weft.benchmarks.startup.StartupSuite;
+import dev.weft.benchmarks.task.TaskSuite;
 import dev.weft.benchmarks.waits.WaitsSuite;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -33,13 +34,14 @@ public final class Main implements Callable<Integer> {
           new CallsSuite(),
           new DeliverySuite(),
           new StartupSuite(),
+          new TaskSuite(),
           new ResourceManagerSuite(),
           new WaitsSuite());
 
   @Parameters(
       paramLabel = "SUITE[:CASE]",
       description =
-          "calls, delivery, startup, resourcemanager or waits; default: all. CASE is a glob.")
+          "calls, delivery, startup, task, resourcemanager or waits; default: all. CASE is a glob.")
   private List<String> picks = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that it works: the figures mean nothing.")

@@ -39,6 +39,15 @@ public final class Machine {
             .formatted(version(Trial.WEFT_JAR), version(Trial.OTEL_JAR)));
   }
 
+  /** The most memory that a process has had resident; 0 once it has gone. */
+  public static double peakMegabytes(ProcessHandle process) {
+    try {
+      return kibibytes(Path.of("/proc/" + process.pid(), "status"), "VmHWM") * 1024 / 1e6;
+    } catch (IOException processHasGone) {
+      return 0;
+    }
+  }
+
   /** A size from a file under /proc; 0 when the line is missing. */
   public static long kibibytes(Path file, String name) throws IOException {
     return field(file, name).map(size -> Long.parseLong(size.replace(" kB", ""))).orElse(0L);

@@ -9,7 +9,6 @@ import dev.weft.benchmarks.harness.Store;
 import dev.weft.benchmarks.harness.Trial;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 
 /** One life of {@link OneCall}: milliseconds since just before its process began, and megabytes. */
@@ -29,11 +28,11 @@ record Launch(
       double toMain = millisSince(start);
       awaitLine(out, OneCall.FINISHED, trial);
       double toEndOfMain = millisSince(start);
-      double peakInMain = peakMegabytes(process);
+      double peakInMain = Machine.peakMegabytes(process.toHandle());
       process.getOutputStream().close();
       double peakInLife = peakInMain;
       while (!process.waitFor(5, MILLISECONDS)) {
-        peakInLife = Math.max(peakInLife, peakMegabytes(process));
+        peakInLife = Math.max(peakInLife, Machine.peakMegabytes(process.toHandle()));
       }
       double toExit = millisSince(start);
       long reported = trial.totals().of(Store.METRIC) + trial.ledger().get(Ledger.Count.SPANS);
@@ -49,13 +48,5 @@ record Launch(
 
   private static double millisSince(long start) {
     return (System.nanoTime() - start) / 1e6;
-  }
-
-  private static double peakMegabytes(Process process) {
-    try {
-      return Machine.kibibytes(Path.of("/proc/" + process.pid(), "status"), "VmHWM") * 1024 / 1e6;
-    } catch (IOException processHasGone) {
-      return 0;
-    }
   }
 }
