@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -117,7 +118,12 @@ class ParsersTest {
     try {
       assertThat(Plan.inspect(file.toString(), "test").faults())
           .allSatisfy(
-              fault -> assertThat(fault).startsWith(file.toString()).doesNotContain("Exception"));
+              fault -> {
+                assertThat(fault).startsWith(file.toString());
+                // It may quote an exception that the file names, but shows none of the loader's.
+                assertThat(Pattern.compile("\\w*Exception").matcher(fault).results())
+                    .allMatch(name -> text.indexOf(name.group()) >= 0);
+              });
     } finally {
       Files.delete(file);
     }
