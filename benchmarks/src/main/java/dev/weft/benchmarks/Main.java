@@ -6,6 +6,7 @@ import dev.weft.benchmarks.harness.Machine;
 import dev.weft.benchmarks.harness.Report;
 import dev.weft.benchmarks.harness.Run;
 import dev.weft.benchmarks.harness.Suite;
+import dev.weft.benchmarks.largejob.LargeJobSuite;
 import dev.weft.benchmarks.resourcemanager.ResourceManagerSuite;
 import dev.weft.benchmarks.startup.StartupSuite;
 import dev.weft.benchmarks.task.TaskSuite;
@@ -36,6 +37,7 @@ public final class Main implements Callable<Integer> {
           new StartupSuite(),
           new TaskSuite(),
           new ResourceManagerSuite(),
+          new LargeJobSuite(),
           new WaitsSuite());
 
   @Parameters(
