@@ -43,7 +43,8 @@ public final class Main implements Callable<Integer> {
   @Parameters(
       paramLabel = "SUITE[:CASE]",
       description =
-          "calls, delivery, startup, task, resourcemanager or waits; default: all. CASE is a glob.")
+          "calls, delivery, startup, task, resourcemanager, largejob or waits; default: all."
+              + " CASE is a glob.")
   private List<String> picks = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that it works: the figures mean nothing.")

@@ -29,6 +29,7 @@ final class RandomLoad {
   private final String queue;
   private final String label;
   private final List<String> hosts = new ArrayList<>();
+  private final List<String> others = new ArrayList<>();
   private final List<String> unhealthy = new ArrayList<>();
   private final List<String> blacklist = new ArrayList<>();
   private String insistsOn = "";
@@ -69,6 +70,7 @@ final class RandomLoad {
   private void addOther(String itsQueue) {
     String user = random.nextInt(3) == 0 ? "bob" : pick(random, RandomQueues.USERS);
     String other = watched.submit(user, itsQueue, randomSize(2), label);
+    others.add(other);
     if (watched.containers(other) > 0 && random.nextInt(4) > 0) {
       cluster.blacklist(other, hosts.get(0), true);
       cluster.ask(other, 1 + random.nextInt(4), randomSize(4), label, "");
@@ -103,6 +105,10 @@ final class RandomLoad {
       cluster.ask(application, 1, size, label, insistsOn);
       watched.settle();
     }
+  }
+
+  long containersOfOthers() {
+    return others.stream().mapToLong(watched::containers).sum();
   }
 
   boolean isGranted() {

@@ -2,6 +2,7 @@ package dev.weft.yarn;
 
 import dev.weft.core.control.Tree;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,7 @@ final class WaitOracle {
     WRONG
   }
 
+  private static final String MAXIMUM = "maximum-capacity";
   private static final int MAX_LIFTS = 12;
   private static final int ROUNDS_TO_BE_SURE = 6;
   private static final Map<String, String> HADOOPS_WORDS =
@@ -38,6 +40,7 @@ final class WaitOracle {
   private final List<Tree> answers = new ArrayList<>();
   private final List<Lift> lifts = new ArrayList<>();
   private final List<String> remarks = new ArrayList<>();
+  private final Map<String, Long> containersOfOthersAtLift = new HashMap<>();
   private boolean totalGrew;
 
   WaitOracle(WatchedScheduler watched, RandomLoad load) {
@@ -105,6 +108,7 @@ final class WaitOracle {
         boolean fresh = lifts.stream().noneMatch(earlier -> earlier.setting.equals(setting));
         boolean agrees = words.matches(HADOOPS_WORDS.getOrDefault(cause, "(?!)"));
         lifts.add(new Lift(setting, watched.cluster.settings().get(setting), agrees));
+        containersOfOthersAtLift.put(setting, load.containersOfOthers());
         watched.lift(setting);
         return fresh;
       }
@@ -137,11 +141,32 @@ final class WaitOracle {
     boolean waits = !isGranted();
     watched.cluster.configure(lifted);
     if (!waits) {
-      // The same percentage of a larger cluster is another limit.
-      return totalGrew ? Verdict.UNPROVEN : Verdict.WRONG;
+      return isAnotherLimitNow(lift) ? Verdict.UNPROVEN : Verdict.WRONG;
     }
     // If it is not granted now, something else held it back, and the trial shows nothing.
     return isGranted() ? Verdict.RIGHT : Verdict.UNPROVEN;
+  }
+
+  /**
+   * A setting that is put back need not be the limit that it was. The same percentage of a larger
+   * cluster or parent is more, and a user's share grows when the others have been served.
+   */
+  private boolean isAnotherLimitNow(Lift lift) {
+    boolean parentGrew =
+        lifts.stream()
+            .map(Lift::setting)
+            .filter(other -> !other.equals(lift.setting) && other.endsWith(MAXIMUM))
+            .anyMatch(
+                other ->
+                    lift.setting.endsWith(MAXIMUM)
+                        && lift.setting.startsWith(other.replace(MAXIMUM, "")));
+    boolean othersWereServed =
+        lift.setting.matches(".*(weight|minimum-user-limit-percent)")
+            && load.containersOfOthers() > containersOfOthersAtLift.get(lift.setting);
+    remarks.add(
+        "the cluster grew: %s, its parent grew: %s, others were served: %s"
+            .formatted(totalGrew, parentGrew, othersWereServed));
+    return totalGrew || parentGrew || othersWereServed;
   }
 
   private Verdict wrong(String why) {
