@@ -80,7 +80,7 @@ class DemoIT {
 
   @Test
   void answersAnUnknownArgumentWithItsUsage() {
-    try (Fork run = Fork.start(demo, "spark")) {
+    try (Fork run = Fork.start(demo, "flink")) {
       assertThat(run.exitCode()).isEqualTo(2);
       assertThat(run.stderr()).contains("usage: demo", "demo yarn");
     }
