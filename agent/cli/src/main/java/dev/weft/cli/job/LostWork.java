@@ -24,9 +24,9 @@ final class LostWork {
     this.costs = costs;
     this.gist = gist;
     for (TaskAttempt attempt : tasks.all()) {
-      if (attempt.task() != null) {
+      if (attempt.taskKey() != null) {
         lastByTask.merge(
-            attempt.task(), attempt, (a, b) -> a.node.start() < b.node.start() ? b : a);
+            attempt.taskKey(), attempt, (a, b) -> a.node.start() < b.node.start() ? b : a);
       }
     }
   }
@@ -105,7 +105,7 @@ final class LostWork {
   }
 
   private @Nullable TaskAttempt retryOf(TaskAttempt attempt) {
-    TaskAttempt last = lastByTask.get(attempt.task());
+    TaskAttempt last = lastByTask.get(attempt.taskKey());
     return attempt.equals(last) ? null : last;
   }
 

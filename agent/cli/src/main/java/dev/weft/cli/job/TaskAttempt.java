@@ -42,8 +42,19 @@ public final class TaskAttempt {
     return own != null ? own : ofItsNode("yarn.diagnostics");
   }
 
-  @Nullable String task() {
+  private @Nullable String task() {
     return node.text("task.id");
+  }
+
+  /** The same for all attempts at one task. A second driver numbers its tasks as the first did. */
+  @Nullable String taskKey() {
+    TraceNode top = node;
+    for (TraceNode above = top.parent();
+        above != null && above.parent() != null;
+        above = above.parent()) {
+      top = above;
+    }
+    return task() == null || top.equals(node) ? task() : top.name() + " " + task();
   }
 
   /** How a sentence names it. */

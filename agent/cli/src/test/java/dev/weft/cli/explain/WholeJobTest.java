@@ -132,6 +132,27 @@ class WholeJobTest extends OnAFakeCluster {
   }
 
   @Test
+  void taskOfASecondDriverIsNoRetryOfTheFirsts() throws IOException {
+    for (int i = 0; i < 2; i++) {
+      new FakeLifecycle(master, "some.driver", "driver" + i, ID)
+          .beneath("yarn.app", ID)
+          .to(21 + 10 * i, "RUNNING")
+          .to(30 + 10 * i, "STOPPED")
+          .finish();
+      attempt("try" + i, "map", "node0", 22 + 10 * i)
+          .beneath("some.driver", "driver" + i)
+          .with("task.id", "t")
+          .to(25 + 10 * i, "FAILED")
+          .fail();
+    }
+    endsAt(41);
+
+    assertThat(json().get("run").get("failures").items())
+        .hasSize(2)
+        .allMatch(failure -> failure.get("retried_as").isAbsent());
+  }
+
+  @Test
   void failedJobLeadsWithItsLastAttemptsRootCause() {
     attempt("only", "map", "node0", 22).with("yarn.diagnostics", DISK_FULL).to(25, "FAILED").fail();
     started().with("yarn.am.final_status", "FAILED").to(30, "FINISHED").fail();
