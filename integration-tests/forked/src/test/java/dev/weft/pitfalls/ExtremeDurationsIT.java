@@ -143,6 +143,12 @@ class ExtremeDurationsIT {
       super(Opcodes.ASM9, next);
     }
 
+    /** The weaver names the clock's class in the calls that it writes. */
+    @Override
+    public void visitLdcInsn(Object constant) {
+      super.visitLdcInsn("java/lang/System".equals(constant) ? CLOCK : constant);
+    }
+
     @Override
     public void visitMethodInsn(
         int opcode, String owner, String name, String descriptor, boolean isInterface) {
