@@ -35,6 +35,10 @@ rules:
         - this.resArr[1].memorySize
       memory_only: {this.calculator.class.simpleName: DefaultResourceCalculator}
       keeps_room: true
+      # Hadoop 2 keeps its policy elsewhere, which leaves only the applications' passing marks.
+      marked_for_preemption:
+        - this.schedulingMonitorManager.runningSchedulingMonitors | null
+        - this.scheduleEditPolicy.preemptionCandidates.size() | null
       preemption_setting:
         name: yarn.resourcemanager.scheduler.monitor.enable
         value: this.conf.properties[arg2]

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,6 +55,7 @@ class CollectorFaultsIT {
 
   /** Side by side, so that they take one minute between them. */
   @Test
+  @DisabledIfSystemProperty(named = "weft.brief", matches = "true")
   void minuteOfOutageAtTwoHundredSpansASecondLosesNone() {
     List<Consumer<Collector>> faults =
         List.of(

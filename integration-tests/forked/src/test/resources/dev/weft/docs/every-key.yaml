@@ -171,6 +171,7 @@ rules:
       known_nodes: this
       former_nodes: this
       clock_ms: this
+      marked_for_preemption: this
       heartbeat_ms: this
       preemption_setting: {name: a.limit, on_label: "a.{arg0}.limit", value: this}
       node_size_setting: {name: a.limit}

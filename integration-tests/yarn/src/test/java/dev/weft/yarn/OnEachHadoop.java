@@ -8,11 +8,12 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs a test class once for each of {@link Hadoop#selected}. The class takes the version in a
- * {@code @Parameter} field, and starts its cluster in {@code @BeforeParameterizedClassInvocation}.
+ * Runs a test class once for each of {@link Hadoop#selectedForLongTests}. The class takes the
+ * version in a {@code @Parameter} field, and starts its cluster in
+ * {@code @BeforeParameterizedClassInvocation}.
  */
 @Target(ElementType.TYPE)
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedClass(name = "Hadoop {0}")
-@MethodSource("dev.weft.yarn.Hadoop#selected")
+@MethodSource("dev.weft.yarn.Hadoop#selectedForLongTests")
 @interface OnEachHadoop {}

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class RecoveryIT {
   @ParameterizedTest
-  @MethodSource("dev.weft.yarn.Hadoop#selected")
+  @MethodSource("dev.weft.yarn.Hadoop#selectedForLongTests")
   void restartAddsNoDelaysAndReplaysNoFinishedApplication(Hadoop hadoop) throws IOException {
     Recorded recorded = Recorded.create("recovery", hadoop);
     Application finished;

@@ -37,6 +37,7 @@ final class SchedulerPaths {
   private final Fact formerNodes;
   private final Fact clockMillis;
   private final Fact heartbeatMillis;
+  private final Fact marked;
   private final SettingPaths preemptionSetting;
   private final SettingPaths nodeSizeSetting;
 
@@ -57,6 +58,7 @@ final class SchedulerPaths {
     formerNodes = sheet.optional("former_nodes").leadingTo(nodePaths.absentSheet);
     clockMillis = sheet.required("clock_ms");
     heartbeatMillis = sheet.required("heartbeat_ms");
+    marked = sheet.optional("marked_for_preemption");
     preemptionSetting = sheet.setting("preemption_setting");
     nodeSizeSetting = sheet.setting("node_size_setting");
   }
@@ -123,6 +125,9 @@ final class SchedulerPaths {
     partition.keepsRoom = in.holds(keepsRoom, scheduler);
     partition.preemptionSetting = in.setting(preemptionSetting, scheduler);
     partition.preempts = "true".equalsIgnoreCase(partition.preemptionSetting.value());
+    for (Object count : in.each(marked, scheduler)) {
+      partition.markedByPolicy += count instanceof Number ? ((Number) count).longValue() : 0;
+    }
     partition.nodeSizeSetting = in.setting(nodeSizeSetting, scheduler);
     return partition;
   }

@@ -33,6 +33,10 @@ public final class Partition {
   public boolean preempts;
   public Setting preemptionSetting = Setting.NONE;
   public long markedForPreemption;
+
+  /** The preemption policy's own count. An application may forget its marks once its AM is told. */
+  public long markedByPolicy;
+
   public Setting nodeSizeSetting = Setting.NONE;
 
   /** For how long the scheduler has handled no event, if that is longer than nodes keep silent. */

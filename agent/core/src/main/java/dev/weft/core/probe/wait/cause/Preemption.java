@@ -16,12 +16,13 @@ final class Preemption {
     List<Integer> beyondShare =
         demand.calculator.shortages(demand.useIfGranted(queue), queue.guaranteed);
     boolean isOwed = Collections.disjoint(beyondShare, shortages);
-    if (partition.preempts && partition.markedForPreemption > 0) {
-      String marked = Wording.count(partition.markedForPreemption, "container");
+    long count = Math.max(partition.markedForPreemption, partition.markedByPolicy);
+    if (partition.preempts && count > 0) {
+      String marked = Wording.count(count, "container");
       blocker.detail("Preemption is under way: it has marked " + marked + ".");
     } else if (partition.preempts) {
       blocker.detail(
-          "Preemption is on, but has marked nothing"
+          "Preemption is on, but Weft sees nothing marked"
               + (isOwed ? " yet." : ": this would take " + queue.name + " past its share."));
     } else if (isOwed) {
       String share = demand.wording.outOf(queue.used, queue.guaranteed, shortages);
