@@ -247,6 +247,11 @@ class WaitCausesIT {
   void preemptionIsOffAndThenUnderWay() {
     assumeTrue(setUp.isCapacity() && setUp.hadoop() != Hadoop.V2_10_2);
     String policy = "yarn.resourcemanager.monitor.capacity.preemption.";
+    // A refresh reads the site's files without Hadoop's defaults, and so would start no policy.
+    cluster.set(
+        "yarn.resourcemanager.scheduler.monitor.policies",
+        "org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity"
+            + ".ProportionalCapacityPreemptionPolicy");
     cluster.set(policy + "monitoring_interval", 100);
     cluster.set(policy + "max_wait_before_kill", 3_600_000);
     cluster.set(policy + "natural_termination_factor", 1);
