@@ -36,8 +36,10 @@ final class ExplanationText {
     text.lines.add(explanation.facts());
     text.addFindings(explanation.otherFindings());
     List<PhaseShare> whole = explanation.sharesOfTheWhole();
-    text.addShares(explanation, whole, "Its whole life, along the critical path:");
-    text.addShares(explanation, explanation.shares(), whole.isEmpty() ? null : "Its start-up:");
+    // Scripts look for the one line that begins with "total", which is the start-up's.
+    text.addShares(explanation, whole, "Its whole life, along the critical path:", "in all");
+    text.addShares(
+        explanation, explanation.shares(), whole.isEmpty() ? null : "Its start-up:", "total");
     text.addOtherWaits(explanation.waits, explanation.headline(), explanation.from());
     if (top != null) {
       text.addTree(explanation, top, withSpans);
@@ -76,7 +78,7 @@ final class ExplanationText {
   }
 
   private void addShares(
-      Explanation explanation, List<PhaseShare> shares, @Nullable String heading) {
+      Explanation explanation, List<PhaseShare> shares, @Nullable String heading, String sum) {
     if (shares.isEmpty()) {
       return;
     }
@@ -111,7 +113,7 @@ final class ExplanationText {
       }
     }
     lines.add(
-        String.format(Locale.ROOT, row, "total", Words.duration(PhaseShare.total(shares)), 100.0));
+        String.format(Locale.ROOT, row, sum, Words.duration(PhaseShare.total(shares)), 100.0));
   }
 
   /** The longest, in the order in which they came. */

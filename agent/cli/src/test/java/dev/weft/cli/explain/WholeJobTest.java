@@ -36,6 +36,10 @@ class WholeJobTest extends OnAFakeCluster {
             ID
                 + " succeeded after 72.0 s, and nothing stands out: 40.0 s (56%) was reduce: running.");
     assertThat(json().get("findings").items()).isEmpty();
+    assertThat(explain())
+        .contains("in all 72.0 s 100.0%")
+        .filteredOn(line -> line.startsWith("total"))
+        .containsExactly("total 20.0 s 100.0%");
   }
 
   @Test
