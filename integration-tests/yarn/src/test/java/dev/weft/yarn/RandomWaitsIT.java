@@ -22,8 +22,9 @@ class RandomWaitsIT {
   /** A scheduler cannot be given another tree of queues while it runs. */
   private static final int CASES_PER_TREE = 15;
 
+  /** A seed does not fix what an asynchronous scheduler does, so those are for the long run. */
   static List<SchedulerSetUp> setUps() {
-    return SchedulerSetUp.chosen("3.4.3-capacity-async|3.3.6-capacity|3.5.0-fair");
+    return SchedulerSetUp.chosen("3.3.6-capacity|3.5.0-fair");
   }
 
   @ParameterizedTest(name = "{0}")

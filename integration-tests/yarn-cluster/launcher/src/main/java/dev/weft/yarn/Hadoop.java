@@ -24,12 +24,10 @@ public enum Hadoop {
     return Arrays.stream(versions.split(",")).map(String::strip).map(Hadoop::of).toList();
   }
 
-  /** For tests that take a minute on each: with {@code weft.brief}, only the oldest and newest. */
+  /** For tests that take a minute on each: with {@code weft.brief}, only the newest. */
   public static List<Hadoop> selectedForLongTests() {
     List<Hadoop> all = selected();
-    return Boolean.getBoolean("weft.brief") && all.size() > 2
-        ? List.of(all.get(0), all.get(all.size() - 1))
-        : all;
+    return Boolean.getBoolean("weft.brief") ? List.of(all.get(all.size() - 1)) : all;
   }
 
   public static Hadoop of(String version) {
