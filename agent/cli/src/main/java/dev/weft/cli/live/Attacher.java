@@ -43,9 +43,9 @@ final class Attacher {
     refuseUnlessSafeToSignal(api);
     AttachBridge bridge = bridge();
     try {
-      return Patience.await("JVM " + jvm.pid(), SECONDS_TO_LOAD, () -> load(api, rules));
+      return TimeLimiter.await("JVM " + jvm.pid(), SECONDS_TO_LOAD, () -> load(api, rules));
     } catch (ExecutionException e) {
-      return String.valueOf(Patience.rootCause(e).getMessage()).trim();
+      return String.valueOf(TimeLimiter.rootCause(e).getMessage()).trim();
     } finally {
       bridge.close();
     }
@@ -146,7 +146,7 @@ final class Attacher {
       }
       return false;
     } catch (ReflectiveOperationException e) {
-      throw new Failure("cannot list the JVMs: " + Patience.rootCause(e), e);
+      throw new Failure("cannot list the JVMs: " + TimeLimiter.rootCause(e), e);
     }
   }
 

@@ -72,7 +72,7 @@ final class JmxConnection implements Connection {
   @Override
   public void close() {
     try {
-      Patience.await(
+      TimeLimiter.await(
           address,
           1,
           () -> {
@@ -94,9 +94,9 @@ final class JmxConnection implements Connection {
 
   private <T> T call(String cureIfRefused, Callable<T> request) {
     try {
-      return Patience.await("JMX at " + address, SECONDS_TO_ANSWER, request);
+      return TimeLimiter.await("JMX at " + address, SECONDS_TO_ANSWER, request);
     } catch (ExecutionException e) {
-      Throwable root = Patience.rootCause(e);
+      Throwable root = TimeLimiter.rootCause(e);
       throw new Failure(
           e.getCause() instanceof SecurityException
               ? "JMX at " + address + " refused: " + root.getMessage() + "; " + cureIfRefused

@@ -42,10 +42,10 @@ final class MailboxServer {
       for (Path entry : entries) {
         String name = entry.getFileName().toString();
         if (name.startsWith(prefix) && threads.availablePermits() > 0) {
-          Letter letter = Letter.take(tmp, name, owner);
-          if (letter != null) {
+          PendingRequest pending = PendingRequest.take(tmp, name, owner);
+          if (pending != null) {
             rungInVain = false;
-            answerLater(letter);
+            answerLater(pending);
           }
         }
       }
@@ -58,11 +58,11 @@ final class MailboxServer {
     return rungInVain;
   }
 
-  private void answerLater(Letter letter) {
+  private void answerLater(PendingRequest pending) {
     Runnable answer =
         () -> {
           try {
-            letter.reply(request -> new Requests(controls).answer(request));
+            pending.reply(request -> new Requests(controls).answer(request));
           } finally {
             threads.release();
           }

@@ -16,60 +16,61 @@ final class Closing {
   private static final long LOCAL_STALL_NANOS = SECONDS.toNanos(10);
   private static final long POLL_NANOS = 2_000_000;
 
-  private final List<Outlet> local = new ArrayList<>();
-  private final List<Outlet> others;
+  private final List<Pipeline> local = new ArrayList<>();
+  private final List<Pipeline> others;
   private final long deadline;
 
-  /** Begins to close the running outlets. Those that are retiring have begun already. */
-  Closing(List<Outlet> running, List<Outlet> retiring, List<Metric> lastMetrics, long deadline) {
+  /** Begins to close the running pipelines. Those that are retiring have begun already. */
+  Closing(
+      List<Pipeline> running, List<Pipeline> retiring, List<Metric> lastMetrics, long deadline) {
     this.deadline = deadline;
     others = new ArrayList<>(retiring);
-    for (Outlet outlet : running) {
-      (outlet.isLocal() ? local : others).add(outlet);
+    for (Pipeline pipeline : running) {
+      (pipeline.isLocal() ? local : others).add(pipeline);
     }
-    for (Outlet outlet : running) {
-      if (outlet.isLocal() && local.size() + others.size() > 1) {
-        outlet.courier.withholdLastWord();
+    for (Pipeline pipeline : running) {
+      if (pipeline.isLocal() && local.size() + others.size() > 1) {
+        pipeline.worker.withholdLastWord();
       }
-      outlet.beginClose(
-          lastMetrics, outlet.isLocal() ? System.nanoTime() + LOCAL_FLUSH_NANOS : deadline);
+      pipeline.beginClose(
+          lastMetrics, pipeline.isLocal() ? System.nanoTime() + LOCAL_FLUSH_NANOS : deadline);
     }
   }
 
   void await() {
     long begunAt = System.nanoTime();
-    for (Outlet outlet : others) {
-      outlet.awaitClose(deadline);
+    for (Pipeline pipeline : others) {
+      pipeline.awaitClose(deadline);
     }
-    List<Outlet> flushed = new ArrayList<>();
-    for (Outlet outlet : local) {
-      if (awaitFlush(outlet.courier, begunAt)) {
-        flushed.add(outlet);
+    List<Pipeline> flushed = new ArrayList<>();
+    for (Pipeline pipeline : local) {
+      if (awaitFlush(pipeline.worker, begunAt)) {
+        flushed.add(pipeline);
       } else {
-        outlet.awaitClose(System.nanoTime());
+        pipeline.awaitClose(System.nanoTime());
       }
     }
-    for (Outlet outlet : local) {
-      outlet.courier.haveLastWord();
+    for (Pipeline pipeline : local) {
+      pipeline.worker.haveLastWord();
     }
     long lastWordsBy = System.nanoTime() + LOCAL_STALL_NANOS;
-    for (Outlet outlet : flushed) {
-      outlet.awaitClose(lastWordsBy);
+    for (Pipeline pipeline : flushed) {
+      pipeline.awaitClose(lastWordsBy);
     }
   }
 
   /** False when it has stalled, as on a disk that hangs. */
-  private static boolean awaitFlush(Courier courier, long begunAt) {
-    while (!courier.isFlushed() && courier.thread().isAlive()) {
+  private static boolean awaitFlush(ExportWorker worker, long begunAt) {
+    while (!worker.isFlushed() && worker.thread().isAlive()) {
       long now = System.nanoTime();
       boolean stalled =
           now - begunAt > LOCAL_STALL_NANOS
-              && (courier.nanosInCall() > LOCAL_STALL_NANOS
+              && (worker.nanosInCall() > LOCAL_STALL_NANOS
                   || now - begunAt > LOCAL_FLUSH_NANOS + LOCAL_STALL_NANOS);
       if (stalled || Thread.currentThread().isInterrupted()) {
         return false;
       }
-      Deadlines.join(courier.thread(), now + POLL_NANOS);
+      Deadlines.join(worker.thread(), now + POLL_NANOS);
     }
     return true;
   }

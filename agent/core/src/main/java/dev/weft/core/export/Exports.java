@@ -36,9 +36,9 @@ public final class Exports implements Sink {
   private final MetricReader reader;
 
   /** Out of service and still flushing. */
-  private final List<Outlet> retiring = new CopyOnWriteArrayList<>();
+  private final List<Pipeline> retiring = new CopyOnWriteArrayList<>();
 
-  private volatile Outlet[] outlets = new Outlet[0];
+  private volatile Pipeline[] pipelines = new Pipeline[0];
   private volatile Attributes resource = Attributes.EMPTY;
   private boolean closed;
 
@@ -54,15 +54,15 @@ public final class Exports implements Sink {
 
   @Override
   public void span(Span span) {
-    for (Outlet outlet : outlets) {
-      outlet.spans.offer(span);
+    for (Pipeline pipeline : pipelines) {
+      pipeline.spans.offer(span);
     }
   }
 
   @Override
   public void log(LogRecord record) {
-    for (Outlet outlet : outlets) {
-      outlet.logs.offer(record);
+    for (Pipeline pipeline : pipelines) {
+      pipeline.logs.offer(record);
     }
   }
 
@@ -79,23 +79,23 @@ public final class Exports implements Sink {
     boolean sameResource = resource.equals(this.resource);
     this.resource = resource;
     List<ReceiverConfig> fresh = new ArrayList<>(configs);
-    List<Outlet> next = new ArrayList<>();
-    List<Outlet> removed = new ArrayList<>();
-    for (Outlet outlet : outlets) {
-      boolean stays = sameResource && (outlet.addedByHand || fresh.remove(outlet.config));
-      (stays ? next : removed).add(outlet);
+    List<Pipeline> next = new ArrayList<>();
+    List<Pipeline> removed = new ArrayList<>();
+    for (Pipeline pipeline : pipelines) {
+      boolean stays = sameResource && (pipeline.addedByHand || fresh.remove(pipeline.config));
+      (stays ? next : removed).add(pipeline);
     }
     int kept = next.size();
     for (ReceiverConfig config : namedFirst(fresh)) {
       try {
-        next.add(newOutlet(config, next, false));
+        next.add(newPipeline(config, next, false));
       } catch (IllegalArgumentException e) {
         log.accept("receiver " + config.type() + " is skipped: " + e.getMessage());
       }
     }
     replace(next, removed);
-    for (Outlet outlet : next.subList(kept, next.size())) {
-      outlet.start(removed);
+    for (Pipeline pipeline : next.subList(kept, next.size())) {
+      pipeline.start(removed);
     }
     reader.pushEvery(intervalNanos);
   }
@@ -106,22 +106,22 @@ public final class Exports implements Sink {
    * @throws IllegalArgumentException with one line for the user
    */
   public String add(ReceiverConfig config) {
-    Outlet outlet;
+    Pipeline pipeline;
     synchronized (this) {
       if (closed) {
         throw new IllegalArgumentException("Weft is stopping");
       }
-      List<Outlet> next = new ArrayList<>(Arrays.asList(outlets));
-      outlet = newOutlet(config, next, true);
-      next.add(outlet);
+      List<Pipeline> next = new ArrayList<>(Arrays.asList(pipelines));
+      pipeline = newPipeline(config, next, true);
+      next.add(pipeline);
       replace(next, Collections.emptyList());
-      outlet.start(retiring);
+      pipeline.start(retiring);
     }
-    if (outlet.failsToOpen(OPEN_NANOS)) {
-      remove(outlet.id);
-      throw new IllegalArgumentException(outlet.health.lastError());
+    if (pipeline.failsToOpen(OPEN_NANOS)) {
+      remove(pipeline.id);
+      throw new IllegalArgumentException(pipeline.health.lastError());
     }
-    return outlet.id;
+    return pipeline.id;
   }
 
   /**
@@ -130,17 +130,17 @@ public final class Exports implements Sink {
    * @throws IllegalArgumentException when there is no such receiver
    */
   public void remove(String id) {
-    Outlet outlet;
+    Pipeline pipeline;
     synchronized (this) {
-      Map<String, Outlet> running = byId(Arrays.asList(outlets));
-      outlet = running.remove(id);
-      if (outlet == null) {
+      Map<String, Pipeline> running = byId(Arrays.asList(pipelines));
+      pipeline = running.remove(id);
+      if (pipeline == null) {
         throw new IllegalArgumentException(
             "no receiver has the id " + Text.quote(id) + "; " + Text.suggest(id, running.keySet()));
       }
-      replace(new ArrayList<>(running.values()), Collections.singletonList(outlet));
+      replace(new ArrayList<>(running.values()), Collections.singletonList(pipeline));
     }
-    outlet.awaitClose(System.nanoTime() + FLUSH_NANOS);
+    pipeline.awaitClose(System.nanoTime() + FLUSH_NANOS);
   }
 
   /** As last configured. */
@@ -150,8 +150,8 @@ public final class Exports implements Sink {
 
   public List<ReceiverStatus> status() {
     List<ReceiverStatus> all = new ArrayList<>();
-    for (Outlet outlet : outlets) {
-      all.add(outlet.status());
+    for (Pipeline pipeline : pipelines) {
+      all.add(pipeline.status());
     }
     return all;
   }
@@ -169,8 +169,8 @@ public final class Exports implements Sink {
   /** Sends what waits, and from now on keeps nothing waiting for long. Returns at once. */
   public void hurry() {
     reader.hurry();
-    for (Outlet outlet : outlets) {
-      outlet.hurry();
+    for (Pipeline pipeline : pipelines) {
+      pipeline.hurry();
     }
   }
 
@@ -184,8 +184,8 @@ public final class Exports implements Sink {
     synchronized (this) {
       closed = true;
       reader.stop();
-      List<Outlet> running = Arrays.asList(outlets);
-      List<Outlet> earlier = new ArrayList<>(retiring);
+      List<Pipeline> running = Arrays.asList(pipelines);
+      List<Pipeline> earlier = new ArrayList<>(retiring);
       closing = new Closing(running, earlier, retire(new ArrayList<>(), running), deadline);
     }
     closing.await();
@@ -194,15 +194,15 @@ public final class Exports implements Sink {
   }
 
   void offerMetrics(List<Metric> snapshot) {
-    for (Outlet outlet : outlets) {
-      outlet.offerMetrics(snapshot);
+    for (Pipeline pipeline : pipelines) {
+      pipeline.offerMetrics(snapshot);
     }
   }
 
   /** Those with metrics of their own. One that is flushing has them until its id is used again. */
-  Iterable<Outlet> reporting() {
-    List<Outlet> running = Arrays.asList(outlets);
-    Map<String, Outlet> all = byId(retiring);
+  Iterable<Pipeline> reporting() {
+    List<Pipeline> running = Arrays.asList(pipelines);
+    Map<String, Pipeline> all = byId(retiring);
     all.putAll(byId(running));
     return all.values();
   }
@@ -217,10 +217,10 @@ public final class Exports implements Sink {
     return ordered;
   }
 
-  private Outlet newOutlet(ReceiverConfig config, List<Outlet> others, boolean addedByHand) {
+  private Pipeline newPipeline(ReceiverConfig config, List<Pipeline> others, boolean addedByHand) {
     CommonSettings common = new CommonSettings(config);
     ReceiverFactory factory = types.resolve(config.type(), common);
-    Map<String, Outlet> taken = byId(others);
+    Map<String, Pipeline> taken = byId(others);
     if (taken.size() >= MOST_RECEIVERS) {
       throw new IllegalArgumentException(
           "there are " + MOST_RECEIVERS + " receivers already; remove one first");
@@ -232,44 +232,44 @@ public final class Exports implements Sink {
     for (int suffix = 2; taken.containsKey(id); suffix++) {
       id = config.type() + "-" + suffix;
     }
-    return new Outlet(this, id, config, common, factory, addedByHand);
+    return new Pipeline(this, id, config, common, factory, addedByHand);
   }
 
-  private static Map<String, Outlet> byId(List<Outlet> outlets) {
-    Map<String, Outlet> byId = new LinkedHashMap<>();
-    for (Outlet outlet : outlets) {
-      byId.put(outlet.id, outlet);
+  private static Map<String, Pipeline> byId(List<Pipeline> pipelines) {
+    Map<String, Pipeline> byId = new LinkedHashMap<>();
+    for (Pipeline pipeline : pipelines) {
+      byId.put(pipeline.id, pipeline);
     }
     return byId;
   }
 
-  private void replace(List<Outlet> next, List<Outlet> removed) {
+  private void replace(List<Pipeline> next, List<Pipeline> removed) {
     long deadline = System.nanoTime() + FLUSH_NANOS;
     List<Metric> last = retire(next, removed);
-    for (Outlet outlet : removed) {
-      outlet.beginClose(last, deadline);
+    for (Pipeline pipeline : removed) {
+      pipeline.beginClose(last, deadline);
     }
     if (!removed.isEmpty()) {
       new WeftThread("receiver-closer", () -> awaitRetired(removed, deadline)).start();
     }
   }
 
-  /** Takes outlets out of service, and returns their last metrics. */
-  private List<Metric> retire(List<Outlet> next, List<Outlet> removed) {
+  /** Takes pipelines out of service, and returns their last metrics. */
+  private List<Metric> retire(List<Pipeline> next, List<Pipeline> removed) {
     // No newer reading may reach them before their last, and reading may push an earlier one.
     synchronized (reader) {
       List<Metric> last = removed.isEmpty() ? Collections.emptyList() : reader.read();
-      Outlet[] remaining = next.toArray(new Outlet[0]);
+      Pipeline[] remaining = next.toArray(new Pipeline[0]);
       retiring.addAll(removed);
-      outlets = remaining;
+      pipelines = remaining;
       return last;
     }
   }
 
-  private void awaitRetired(List<Outlet> removed, long deadline) {
-    for (Outlet outlet : removed) {
-      outlet.awaitClose(deadline);
-      retiring.remove(outlet);
+  private void awaitRetired(List<Pipeline> removed, long deadline) {
+    for (Pipeline pipeline : removed) {
+      pipeline.awaitClose(deadline);
+      retiring.remove(pipeline);
     }
   }
 }

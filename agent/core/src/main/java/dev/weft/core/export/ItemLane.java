@@ -30,27 +30,27 @@ abstract class ItemLane<T> extends Lane {
 
   private final MpscAtomicArrayQueue<T> queue;
 
-  private final Thread courier;
+  private final Thread worker;
   private final long excessLimit;
   private final AtomicLong excess = new AtomicLong();
 
   private volatile List<T> batch = Collections.emptyList();
   private volatile boolean overflowed;
 
-  /** Whether the courier has been woken since it last looked. */
+  /** Whether the worker has been woken since it last looked. */
   private volatile boolean woken;
 
-  private ItemLane(Signal signal, long bufferBytes, long longestLingerNanos, Thread courier) {
+  private ItemLane(Signal signal, long bufferBytes, long longestLingerNanos, Thread worker) {
     super(signal);
-    this.courier = courier;
+    this.worker = worker;
     linger = new Linger(longestLingerNanos, System.nanoTime());
     int slots = Integer.highestOneBit((int) (bufferBytes / 2 / SLOT_BYTES));
     queue = new MpscAtomicArrayQueue<>(slots);
     excessLimit = bufferBytes - (long) slots * SLOT_BYTES;
   }
 
-  static ItemLane<Span> ofSpans(long bufferBytes, long longestLingerNanos, Thread courier) {
-    return new ItemLane<Span>(Signal.SPANS, bufferBytes, longestLingerNanos, courier) {
+  static ItemLane<Span> ofSpans(long bufferBytes, long longestLingerNanos, Thread worker) {
+    return new ItemLane<Span>(Signal.SPANS, bufferBytes, longestLingerNanos, worker) {
       @Override
       long weigh(Span span) {
         return Weights.of(span);
@@ -63,8 +63,8 @@ abstract class ItemLane<T> extends Lane {
     };
   }
 
-  static ItemLane<LogRecord> ofLogs(long bufferBytes, long longestLingerNanos, Thread courier) {
-    return new ItemLane<LogRecord>(Signal.LOGS, bufferBytes, longestLingerNanos, courier) {
+  static ItemLane<LogRecord> ofLogs(long bufferBytes, long longestLingerNanos, Thread worker) {
+    return new ItemLane<LogRecord>(Signal.LOGS, bufferBytes, longestLingerNanos, worker) {
       @Override
       long weigh(LogRecord record) {
         return Weights.of(record);
@@ -91,7 +91,7 @@ abstract class ItemLane<T> extends Lane {
       }
     } else if (!woken && hasFullBatch()) {
       woken = true;
-      LockSupport.unpark(courier);
+      LockSupport.unpark(worker);
     }
   }
 

@@ -3,7 +3,7 @@ package dev.weft.core.export;
 import dev.weft.api.ReceiverContext;
 
 /**
- * What a built-in receiver has delivered. Its outlet keeps it, so that a receiver that has been
+ * What a built-in receiver has delivered. Its pipeline keeps it, so that a receiver that has been
  * loaded anew sends nothing twice.
  */
 public final class Ledger {
@@ -17,8 +17,8 @@ public final class Ledger {
   }
 
   public static Ledger of(ReceiverContext context) {
-    return context instanceof Outlet
-        ? ((Outlet) context).ledger
+    return context instanceof Pipeline
+        ? ((Pipeline) context).ledger
         : new Ledger(new Progress(), new Progress());
   }
 }

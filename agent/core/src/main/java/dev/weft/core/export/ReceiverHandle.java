@@ -26,7 +26,7 @@ final class ReceiverHandle {
 
   final Backoff backoff = new Backoff();
 
-  private final Outlet outlet;
+  private final Pipeline pipeline;
   private final List<Thread> predecessors = new ArrayList<>();
   private final CountDownLatch triedToOpen = new CountDownLatch(1);
 
@@ -39,8 +39,8 @@ final class ReceiverHandle {
 
   private boolean metBrokenClass;
 
-  ReceiverHandle(Outlet outlet, ReceiverFactory factory) {
-    this.outlet = outlet;
+  ReceiverHandle(Pipeline pipeline, ReceiverFactory factory) {
+    this.pipeline = pipeline;
     this.factory = factory;
     knownDamage = factory instanceof PluginFactory ? Heap.damage() : 0;
   }
@@ -117,7 +117,8 @@ final class ReceiverHandle {
     knownDamage = damage;
     metBrokenClass = false;
     if (wasOpen) {
-      outlet.health.warn("it was loaded anew, because the heap ran out while a class was starting");
+      pipeline.health.warn(
+          "it was loaded anew, because the heap ran out while a class was starting");
     }
   }
 
@@ -131,18 +132,18 @@ final class ReceiverHandle {
 
   private void open() {
     try {
-      Receiver opened = factory.create(outlet);
+      Receiver opened = factory.create(pipeline);
       receiver = opened;
-      outlet.wantOnly(opened.signals());
+      pipeline.wantOnly(opened.signals());
       backoff.succeeded();
-      outlet.health.succeeded(OPEN);
+      pipeline.health.succeeded(OPEN);
     } catch (Throwable e) {
       if (canRecoverFrom(e) || e instanceof IOException || e instanceof OutOfMemoryError) {
         backoff.failed(System.nanoTime(), Duration.ZERO);
-        outlet.health.stalled(OPEN, e);
+        pipeline.health.stalled(OPEN, e);
       } else {
         broken = true;
-        outlet.health.failed(OPEN, "it was not started", e);
+        pipeline.health.failed(OPEN, "it was not started", e);
       }
       if (receiver != null) {
         close(receiver);
@@ -159,7 +160,7 @@ final class ReceiverHandle {
     try {
       closeable.close();
     } catch (Throwable e) {
-      outlet.health.failed("close", "it did not close cleanly", e);
+      pipeline.health.failed("close", "it did not close cleanly", e);
     }
   }
 }

@@ -36,18 +36,18 @@ final class ReceiverMetrics {
     List<Point> dropped = new ArrayList<>();
     List<Point> failures = new ArrayList<>();
     List<Point> queued = new ArrayList<>();
-    for (Outlet outlet : exports.reporting()) {
-      Attributes receiver = Attributes.of("receiver", outlet.id);
+    for (Pipeline pipeline : exports.reporting()) {
+      Attributes receiver = Attributes.of("receiver", pipeline.id);
       long waiting = 0;
-      for (Lane lane : outlet.wantedLanes()) {
+      for (Lane lane : pipeline.wantedLanes()) {
         Attributes signal = receiver.toBuilder().put("signal", lane.name()).build();
-        sent.add(point("sent", outlet, signal, lane.sent.sum()));
-        dropped.add(point("dropped", outlet, signal, lane.dropped.sum()));
+        sent.add(point("sent", pipeline, signal, lane.sent.sum()));
+        dropped.add(point("dropped", pipeline, signal, lane.dropped.sum()));
         // The reading that carries this gauge would otherwise count itself.
         waiting += lane instanceof MetricLane ? 0 : lane.queued();
       }
-      failures.add(point("failures", outlet, receiver, outlet.health.failures()));
-      queued.add(point("queued", outlet, receiver, waiting));
+      failures.add(point("failures", pipeline, receiver, pipeline.health.failures()));
+      queued.add(point("queued", pipeline, receiver, waiting));
     }
     List<Metric> metrics = new ArrayList<>();
     add(metrics, "sent", Metric.Kind.COUNTER, "{item}", "Items that a receiver delivered.", sent);
@@ -57,11 +57,11 @@ final class ReceiverMetrics {
     return metrics;
   }
 
-  private Point point(String name, Outlet outlet, Attributes attributes, long value) {
-    String key = name + attributes + outlet.startEpochNanos;
+  private Point point(String name, Pipeline pipeline, Attributes attributes, long value) {
+    String key = name + attributes + pipeline.startEpochNanos;
     Point point = previous.get(key);
     if (point == null || (long) point.value() != value) {
-      point = Point.ofNumber(attributes, outlet.startEpochNanos, (double) value);
+      point = Point.ofNumber(attributes, pipeline.startEpochNanos, (double) value);
     }
     current.put(key, point);
     return point;

@@ -15,24 +15,24 @@ import org.junit.jupiter.api.Timeout;
 class ItemLaneTest {
   @Test
   @Timeout(value = 1, unit = MINUTES)
-  void fullBatchWakesACourierThatWouldSleepForEver() throws InterruptedException {
+  void fullBatchWakesAWorkerThatWouldSleepForEver() throws InterruptedException {
     AtomicReference<ItemLane<Span>> lane = new AtomicReference<>();
     long beforeAnyLingerEnds = System.nanoTime();
-    Thread courier =
+    Thread worker =
         new Thread(
             () -> {
               while (lane.get().ripensIn(beforeAnyLingerEnds) > 0) {
                 LockSupport.park();
               }
             });
-    lane.set(ItemLane.ofSpans(8 << 20, Linger.SHORTEST_NANOS, courier));
-    courier.setDaemon(true);
-    courier.start();
-    patiently().until(() -> courier.getState() == Thread.State.WAITING);
+    lane.set(ItemLane.ofSpans(8 << 20, Linger.SHORTEST_NANOS, worker));
+    worker.setDaemon(true);
+    worker.start();
+    patiently().until(() -> worker.getState() == Thread.State.WAITING);
 
     IntStream.range(0, 512).forEach(i -> lane.get().offer(span("one")));
 
-    courier.join();
+    worker.join();
     assertThat(lane.get().prepare()).isEqualTo(512);
   }
 }

@@ -74,7 +74,7 @@ final class Connection implements AutoCloseable {
     } catch (ExecutionException e) {
       if (e.getCause() instanceof OutOfMemoryError
           || e.getCause() instanceof NoClassDefFoundError) {
-        // No fault of the collector's, and the courier knows the cure.
+        // No fault of the collector's, and the worker knows the cure.
         throw (Error) e.getCause();
       }
       throw e.getCause() instanceof IOException

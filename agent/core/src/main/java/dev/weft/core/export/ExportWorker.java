@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
  * A receiver's thread: feeds it from the lanes, and flushes them at the end. It looks at the lanes
  * on a slow timer, and a host thread wakes it only for a full batch.
  */
-final class Courier extends Ticker {
+final class ExportWorker extends Ticker {
   /** Kept back when closing, for the metrics that say what became of the spans. */
   private static final long LAST_METRICS_NANOS = MILLISECONDS.toNanos(150);
 
@@ -25,7 +25,7 @@ final class Courier extends Ticker {
   /** A batch that never fits must not exhaust the host's heap again and again. */
   private static final int MOST_TRIES_WITHOUT_MEMORY = 5;
 
-  private final Outlet outlet;
+  private final Pipeline pipeline;
   private final ReceiverHandle handle;
   private final boolean resumesBatches;
 
@@ -47,9 +47,9 @@ final class Courier extends Ticker {
    *
    * @param resumesBatches whether a batch that was cut short can safely be offered again
    */
-  Courier(Outlet outlet, ReceiverHandle handle, boolean resumesBatches) {
-    super("receiver-" + outlet.id);
-    this.outlet = outlet;
+  ExportWorker(Pipeline pipeline, ReceiverHandle handle, boolean resumesBatches) {
+    super("receiver-" + pipeline.id);
+    this.pipeline = pipeline;
     this.handle = handle;
     this.resumesBatches = resumesBatches;
   }
@@ -65,7 +65,7 @@ final class Courier extends Ticker {
     this.deadline = deadline;
     closing = true;
     try {
-      outlet.metrics.offer(lastMetrics);
+      pipeline.metrics.offer(lastMetrics);
     } finally {
       stop();
     }
@@ -107,7 +107,7 @@ final class Courier extends Ticker {
     if (receiver != null) {
       deliverWhatIsRipe(receiver);
     } else if (handle.isBroken()) {
-      for (Lane lane : outlet.wantedLanes()) {
+      for (Lane lane : pipeline.wantedLanes()) {
         lane.abandon();
       }
     } else {
@@ -128,7 +128,7 @@ final class Courier extends Ticker {
 
   /** One batch from each lane, so that a flood of spans keeps nothing else waiting. */
   private void deliverWhatIsRipe(Receiver receiver) {
-    for (Lane lane : outlet.wantedLanes()) {
+    for (Lane lane : pipeline.wantedLanes()) {
       long now = System.nanoTime();
       long retryIn = hurrying ? lane.backoff.remainingInAHurry(now) : lane.backoff.remaining(now);
       long dueIn = retryIn > 0 ? retryIn : lane.ripensIn(now);
@@ -141,12 +141,12 @@ final class Courier extends Ticker {
 
   /** Metrics go last, to report on the rest; and first too, when the rest may take all the time. */
   private void flush() {
-    if (outlet.spans.queued() > LARGE_BACKLOG) {
-      drain(outlet.metrics, deadline);
-      outlet.metrics.offer(lastMetrics);
+    if (pipeline.spans.queued() > LARGE_BACKLOG) {
+      drain(pipeline.metrics, deadline);
+      pipeline.metrics.offer(lastMetrics);
     }
-    long reserve = outlet.metrics.isWanted() ? LAST_METRICS_NANOS : 0;
-    for (Lane lane : new Lane[] {outlet.logs, outlet.spans}) {
+    long reserve = pipeline.metrics.isWanted() ? LAST_METRICS_NANOS : 0;
+    for (Lane lane : new Lane[] {pipeline.logs, pipeline.spans}) {
       drain(lane, deadline - reserve);
       lane.abandon();
     }
@@ -157,14 +157,14 @@ final class Courier extends Ticker {
       while (lastWordWithheld) {
         pause(Linger.SHORTEST_NANOS);
       }
-      outlet.metrics.offer(lastMetrics);
+      pipeline.metrics.offer(lastMetrics);
       drainLastMetrics();
     }
   }
 
   /** However late it is, since they say what was dropped. Whoever waits has a deadline too. */
   private void drainLastMetrics() {
-    drain(outlet.metrics, Math.max(deadline, System.nanoTime() + LAST_METRICS_NANOS));
+    drain(pipeline.metrics, Math.max(deadline, System.nanoTime() + LAST_METRICS_NANOS));
   }
 
   /** Waits only when told how long to, so that a collector that is down holds up no exit. */
@@ -200,7 +200,7 @@ final class Courier extends Ticker {
       return abandoned ? Outcome.STALLED : recover(lane, e, resumesBatches || !prepared);
     }
     settle(lane, 0);
-    outlet.health.succeeded(lane.name());
+    pipeline.health.succeeded(lane.name());
     return Outcome.SETTLED;
   }
 
@@ -218,10 +218,10 @@ final class Courier extends Ticker {
     Duration retryAfter = told == null ? null : told.retryAfter();
     if (retryAfter != null) {
       lane.backoff.failed(System.nanoTime(), retryAfter);
-      outlet.health.stalled(lane.name(), thrown);
+      pipeline.health.stalled(lane.name(), thrown);
       return Outcome.STALLED;
     }
-    outlet.health.failed(lane.name(), "such " + lane.name() + " are dropped and counted", thrown);
+    pipeline.health.failed(lane.name(), "such " + lane.name() + " are dropped and counted", thrown);
     settle(lane, told == null ? Long.MAX_VALUE : told.rejectedItems());
     return passing ? Outcome.INTERRUPTED : Outcome.SETTLED;
   }

@@ -18,7 +18,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One request taken out of a {@link Mailbox}, and the open file that its answer goes to. */
-final class Letter {
+final class PendingRequest {
   /** Older than this, its command was killed, and nobody expects it to be carried out. */
   private static final long STALE_MILLIS = 60_000;
 
@@ -28,13 +28,13 @@ final class Letter {
   private final String request;
   private final OutputStream answer;
 
-  private Letter(String request, OutputStream answer) {
+  private PendingRequest(String request, OutputStream answer) {
     this.request = request;
     this.answer = answer;
   }
 
   /** Empties and removes the mailbox. Null unless it is the owner's alone and holds a request. */
-  static @Nullable Letter take(Folder parent, String name, UserPrincipal owner) {
+  static @Nullable PendingRequest take(Folder parent, String name, UserPrincipal owner) {
     try {
       if (!isPrivate(parent.attributes(name).readAttributes(), owner)) {
         return null;
@@ -51,7 +51,7 @@ final class Letter {
     }
   }
 
-  private static @Nullable Letter take(Folder parent, String name, Folder mailbox)
+  private static @Nullable PendingRequest take(Folder parent, String name, Folder mailbox)
       throws IOException {
     PosixFileAttributes file = mailbox.attributes(Mailbox.REQUEST).readAttributes();
     if (!file.isRegularFile()
@@ -72,15 +72,15 @@ final class Letter {
     boolean taken = mailbox.remove(Mailbox.REQUEST);
     mailbox.remove(Mailbox.ANSWER);
     parent.remove(name);
-    Letter letter = null;
+    PendingRequest pending = null;
     try {
       if (taken && System.currentTimeMillis() - file.lastModifiedTime().toMillis() < STALE_MILLIS) {
         answer.write('\n');
-        letter = new Letter(request, answer);
+        pending = new PendingRequest(request, answer);
       }
-      return letter;
+      return pending;
     } finally {
-      if (letter == null) {
+      if (pending == null) {
         answer.close();
       }
     }

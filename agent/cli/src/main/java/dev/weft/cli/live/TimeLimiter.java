@@ -9,8 +9,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** Puts a deadline on JDK calls that have none: those of JMX and of the Attach API. */
-final class Patience {
-  private Patience() {}
+final class TimeLimiter {
+  private TimeLimiter() {}
 
   /** What the call throws is the cause of the {@link ExecutionException}. */
   static <T> T await(String whom, int seconds, Callable<T> call) throws ExecutionException {

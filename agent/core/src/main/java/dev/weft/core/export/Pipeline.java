@@ -23,7 +23,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** One receiver as the rest of Weft sees it: its lanes, its health and its thread. */
-final class Outlet implements ReceiverContext {
+final class Pipeline implements ReceiverContext {
   private static final long HUNG_NANOS = SECONDS.toNanos(30);
 
   final String id;
@@ -35,7 +35,7 @@ final class Outlet implements ReceiverContext {
   final MetricLane metrics;
   final Health health;
   final Ledger ledger;
-  final Courier courier;
+  final ExportWorker worker;
 
   private final Exports exports;
   private final Attributes resource;
@@ -46,7 +46,7 @@ final class Outlet implements ReceiverContext {
   private final Thread thread;
   private final AtomicBoolean summarized = new AtomicBoolean();
 
-  Outlet(
+  Pipeline(
       Exports exports,
       String id,
       ReceiverConfig config,
@@ -61,8 +61,8 @@ final class Outlet implements ReceiverContext {
     resource = exports.resource();
     settings = common.rest;
     handle = new ReceiverHandle(this, factory);
-    courier = new Courier(this, handle, factory instanceof BuiltInFactory);
-    thread = courier.thread();
+    worker = new ExportWorker(this, handle, factory instanceof BuiltInFactory);
+    thread = worker.thread();
     long linger =
         factory instanceof BuiltInFactory
             ? ((BuiltInFactory) factory).longestLingerNanos()
@@ -80,13 +80,13 @@ final class Outlet implements ReceiverContext {
   }
 
   /** Gives those it replaces a moment to let go of their ports and names, while it queues. */
-  void start(List<Outlet> replaced) {
-    for (Outlet old : replaced) {
+  void start(List<Pipeline> replaced) {
+    for (Pipeline old : replaced) {
       if (old.config.type().equals(config.type())) {
         handle.follow(old.thread);
       }
     }
-    courier.start();
+    worker.start();
   }
 
   boolean isLocal() {
@@ -96,7 +96,7 @@ final class Outlet implements ReceiverContext {
   void hurry() {
     spans.linger.hurry();
     logs.linger.hurry();
-    courier.hurry();
+    worker.hurry();
   }
 
   /** Whether the receiver turned out, within this time, to be one that can never be opened. */
@@ -124,7 +124,7 @@ final class Outlet implements ReceiverContext {
 
   void offerMetrics(List<Metric> snapshot) {
     metrics.offer(snapshot);
-    courier.wake();
+    worker.wake();
     // Here and not on the receiver's thread, whose hanging is the usual cause.
     for (ItemLane<?> lane : Arrays.asList(spans, logs)) {
       if (lane.takeOverflow() && lane.isWanted()) {
@@ -152,7 +152,7 @@ final class Outlet implements ReceiverContext {
   }
 
   private @Nullable String problem() {
-    long busy = courier.nanosInCall();
+    long busy = worker.nanosInCall();
     return busy > HUNG_NANOS
         ? "it has been busy with one batch for " + Durations.format(busy / 1e9)
         : health.lastError();
@@ -160,14 +160,14 @@ final class Outlet implements ReceiverContext {
 
   /** Asks the thread to deliver what it can by the deadline, and then to close the receiver. */
   void beginClose(List<Metric> lastMetrics, long deadline) {
-    courier.finishBy(lastMetrics, deadline);
+    worker.finishBy(lastMetrics, deadline);
   }
 
   /** Waits no longer than the deadline. What is undelivered by then counts as dropped. */
   void awaitClose(long deadline) {
     Deadlines.join(thread, deadline);
     boolean late = thread.isAlive();
-    courier.abandon();
+    worker.abandon();
     List<String> losses = new ArrayList<>();
     for (Lane lane : wantedLanes()) {
       lane.abandon();
