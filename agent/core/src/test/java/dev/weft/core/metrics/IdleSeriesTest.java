@@ -10,7 +10,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.core.view.Totals;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -133,13 +133,18 @@ class IdleSeriesTest {
         IntStream.range(0, 4)
             .mapToObj(i -> new Thread(() -> write(instrument, "user" + i % 3, enough, made)))
             .toList();
-    // Series share no attributes object, so it tells them apart as their start times would.
-    IdentityHashMap<Attributes, Double> lastPoints = new IdentityHashMap<>();
+    // A collector tells a series from its successor by the start time.
+    record Identity(Attributes attributes, long start) {}
+    Map<Identity, Double> lastPoints = new HashMap<>();
     Runnable read =
         () ->
             readAfter(HOUR).stream()
                 .flatMap(metric -> metric.points().stream())
-                .forEach(point -> lastPoints.put(point.attributes(), point.value()));
+                .forEach(
+                    point ->
+                        lastPoints.put(
+                            new Identity(point.attributes(), point.startEpochNanos()),
+                            point.value()));
 
     writers.forEach(Thread::start);
     while (lastPoints.size() < 1000) {
