@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.weft.api.DeliveryException;
 import dev.weft.api.Metric;
 import dev.weft.api.Receiver;
+import dev.weft.core.support.Heap;
 import dev.weft.core.support.Ticker;
 import java.io.IOException;
 import java.time.Duration;
@@ -13,8 +14,8 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * A receiver's thread: feeds it from the lanes, and flushes them at the end. It looks at the lanes
- * on a slow timer, and a host thread wakes it only for a full batch.
+ * A receiver's thread: feeds it from the lanes, and flushes them at the end. It sleeps until a
+ * batch or a retry is due. A host thread wakes it only for a full batch, or to end a silence.
  */
 final class ExportWorker extends Ticker {
   /** Kept back when closing, for the metrics that say what became of the spans. */
@@ -102,21 +103,21 @@ final class ExportWorker extends Ticker {
 
   @Override
   protected void tick() {
-    restNanos = hurrying ? Linger.HURRIED_NANOS : Linger.SHORTEST_NANOS;
+    restNanos = Long.MAX_VALUE;
+    Heap.wakeOnDamage(thread());
     Receiver receiver = handle.backoff.remaining(System.nanoTime()) > 0 ? null : handle.get();
     if (receiver != null) {
       deliverWhatIsRipe(receiver);
     } else if (handle.isBroken()) {
-      for (Lane lane : pipeline.wantedLanes()) {
-        lane.abandon();
-      }
+      dropWhatIsRipe();
     } else {
-      restNanos = Math.min(restNanos, handle.backoff.remaining(System.nanoTime()));
+      restNanos = handle.backoff.remaining(System.nanoTime());
     }
   }
 
   @Override
   protected void afterLastTick() {
+    Heap.forget(thread());
     try {
       if (handle.get() != null) {
         flush();
@@ -135,6 +136,16 @@ final class ExportWorker extends Ticker {
       restNanos = Math.min(restNanos, dueIn);
       if (dueIn <= 0 && (closing || deliver(lane, receiver) == Outcome.INTERRUPTED)) {
         return;
+      }
+    }
+  }
+
+  private void dropWhatIsRipe() {
+    for (Lane lane : pipeline.wantedLanes()) {
+      long dueIn = lane.ripensIn(System.nanoTime());
+      restNanos = Math.min(restNanos, dueIn);
+      if (dueIn <= 0) {
+        lane.abandon();
       }
     }
   }

@@ -37,8 +37,7 @@ abstract class ItemLane<T> extends Lane {
   private volatile List<T> batch = Collections.emptyList();
   private volatile boolean overflowed;
 
-  /** Whether the worker has been woken since it last looked. */
-  private volatile boolean woken;
+  private volatile Wake wake = Wake.FOR_ANY_ITEM;
 
   private ItemLane(Signal signal, long bufferBytes, long longestLingerNanos, Thread worker) {
     super(signal);
@@ -89,8 +88,8 @@ abstract class ItemLane<T> extends Lane {
       if (!overflowed) {
         overflowed = true;
       }
-    } else if (!woken && hasFullBatch()) {
-      woken = true;
+    } else if (wake == Wake.FOR_ANY_ITEM || (wake == Wake.FOR_A_FULL_BATCH && hasFullBatch())) {
+      wake = Wake.NOT_AGAIN;
       LockSupport.unpark(worker);
     }
   }
@@ -122,11 +121,15 @@ abstract class ItemLane<T> extends Lane {
 
   @Override
   final synchronized long ripensIn(long now) {
-    woken = false;
-    if (!batch.isEmpty() || hasFullBatch()) {
-      return 0;
+    // The wish is written before the queue is read, so no item slips in unseen by both sides.
+    if (batch.isEmpty() && queue.isEmpty() && !linger.expectsMore(now)) {
+      wake = Wake.FOR_ANY_ITEM;
+      if (queue.isEmpty()) {
+        return Long.MAX_VALUE;
+      }
     }
-    return queue.isEmpty() ? Long.MAX_VALUE : linger.remaining(now);
+    wake = Wake.FOR_A_FULL_BATCH;
+    return !batch.isEmpty() || hasFullBatch() ? 0 : linger.remaining(now);
   }
 
   @Override
@@ -174,5 +177,15 @@ abstract class ItemLane<T> extends Lane {
       release(queue.remove());
       dropped.increment();
     }
+  }
+
+  /** When a host thread is to wake the worker. */
+  private enum Wake {
+    /** The worker sleeps with no time set. */
+    FOR_ANY_ITEM,
+    /** The worker will wake by itself when the linger ends. */
+    FOR_A_FULL_BATCH,
+    /** The worker has been woken, and has yet to look. */
+    NOT_AGAIN
   }
 }

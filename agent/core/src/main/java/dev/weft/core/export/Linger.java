@@ -16,6 +16,8 @@ final class Linger {
   private final long longestNanos;
   private long nanos = SHORTEST_NANOS;
   private long lastBatchAt;
+  private long begunAt;
+  private boolean running;
   private volatile boolean hurried;
 
   Linger(long longestNanos, long now) {
@@ -23,18 +25,36 @@ final class Linger {
     this.lastBatchAt = now;
   }
 
-  /** Not above zero once it is over. */
+  /**
+   * For a queue that holds something. Begins the wait if need be; not above zero once it is over.
+   */
   long remaining(long now) {
-    return lastBatchAt + (hurried ? HURRIED_NANOS : nanos) - now;
+    if (!running) {
+      running = true;
+      begunAt = now;
+      nanos = SHORTEST_NANOS;
+    }
+    return begunAt + (hurried ? HURRIED_NANOS : nanos) - now;
+  }
+
+  /**
+   * For an empty queue: whether a trickle is likely to put something in it before the wait ends.
+   */
+  boolean expectsMore(long now) {
+    running = running && remaining(now) > 0;
+    return running;
   }
 
   void hurry() {
     hurried = true;
   }
 
+  /** In a trickle the next wait begins at once, which spares waking up for its first item. */
   void batchLeft(long now, boolean full) {
     boolean trickling = !full && now - lastBatchAt < 2 * nanos;
     nanos = trickling ? Math.min(longestNanos, nanos + STEP_NANOS) : SHORTEST_NANOS;
+    running = trickling;
+    begunAt = now;
     lastBatchAt = now;
   }
 }

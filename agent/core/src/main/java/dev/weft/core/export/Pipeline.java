@@ -123,8 +123,10 @@ final class Pipeline implements ReceiverContext {
   }
 
   void offerMetrics(List<Metric> snapshot) {
-    metrics.offer(snapshot);
-    worker.wake();
+    if (metrics.isWanted()) {
+      metrics.offer(snapshot);
+      worker.wake();
+    }
     // Here and not on the receiver's thread, whose hanging is the usual cause.
     for (ItemLane<?> lane : Arrays.asList(spans, logs)) {
       if (lane.takeOverflow() && lane.isWanted()) {

@@ -1,6 +1,9 @@
 package dev.weft.core.support;
 
 import java.lang.ref.SoftReference;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +24,8 @@ public final class Heap {
 
   /** The JVM clears every soft reference before it throws an {@link OutOfMemoryError}. */
   private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
+
+  private static final Set<Thread> sleepers = new CopyOnWriteArraySet<>();
 
   private static volatile int shortages;
   private static volatile int damage;
@@ -65,11 +70,23 @@ public final class Heap {
     return damage;
   }
 
+  /** Has the thread unparked whenever {@link #damage} rises, until it is forgotten. */
+  public static void wakeOnDamage(Thread sleeper) {
+    sleepers.add(sleeper);
+  }
+
+  public static void forget(Thread sleeper) {
+    sleepers.remove(sleeper);
+  }
+
   @SuppressWarnings("NonAtomicVolatileUpdate") // every writer holds the lock
   private static synchronized void noteBrokenClass() {
     if (!hasRoom() || ranOutSinceDamage) {
       ranOutSinceDamage = false;
       damage++;
+      for (Thread sleeper : sleepers) {
+        LockSupport.unpark(sleeper);
+      }
     }
   }
 

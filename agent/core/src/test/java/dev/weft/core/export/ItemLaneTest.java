@@ -35,4 +35,27 @@ class ItemLaneTest {
     worker.join();
     assertThat(lane.get().prepare()).isEqualTo(512);
   }
+
+  @Test
+  @Timeout(value = 1, unit = MINUTES)
+  void emptyLaneSetsNoTimerAndItsFirstItemWakesTheWorker() throws InterruptedException {
+    AtomicReference<ItemLane<Span>> lane = new AtomicReference<>();
+    long now = System.nanoTime();
+    Thread worker =
+        new Thread(
+            () -> {
+              while (lane.get().ripensIn(now) == Long.MAX_VALUE) {
+                LockSupport.park();
+              }
+            });
+    lane.set(ItemLane.ofSpans(8 << 20, Linger.SHORTEST_NANOS, worker));
+    worker.setDaemon(true);
+    worker.start();
+    patiently().until(() -> worker.getState() == Thread.State.WAITING);
+
+    lane.get().offer(span("one"));
+
+    worker.join();
+    assertThat(lane.get().ripensIn(now)).isEqualTo(Linger.SHORTEST_NANOS);
+  }
 }

@@ -21,13 +21,14 @@ class LingerTest {
   }
 
   @Test
-  void whatFollowsASilenceLeavesAtOnceAndTheWaitStartsOver() {
+  void silenceSetsNoTimerAndTheWaitStartsOver() {
     trickleForAMinute();
+    assertThat(linger.expectsMore(now)).isTrue();
+
+    now += LONGEST;
+
+    assertThat(linger.expectsMore(now)).isFalse();
     now += SECONDS.toNanos(10);
-    assertThat(linger.remaining(now)).isNegative();
-
-    linger.batchLeft(now, false);
-
     assertThat(linger.remaining(now)).isEqualTo(SECONDS.toNanos(1));
   }
 
