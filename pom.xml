@@ -40,6 +40,8 @@
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <!-- Which integration tests run: quick, ci or full. docs/testing.md lists them. -->
+    <weft.suite>quick</weft.suite>
   </properties>
 
   <dependencyManagement>
@@ -213,6 +215,7 @@
           <configuration>
             <systemPropertyVariables>
               <weft.root>${maven.multiModuleProjectDirectory}</weft.root>
+              <weft.suite>${weft.suite}</weft.suite>
             </systemPropertyVariables>
           </configuration>
           <executions>
@@ -257,6 +260,18 @@
   </build>
 
   <profiles>
+    <!-- A test that is asked for by name runs, whichever suite it is in. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <weft.suite>full</weft.suite>
+      </properties>
+    </profile>
     <!-- The formatter and Error Prone on all code, and NullAway on main sources. -->
     <profile>
       <id>lint</id>

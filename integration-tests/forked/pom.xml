@@ -218,8 +218,29 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <excludedGroups>${without.containers},${without.soak}</excludedGroups>
+          <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <runOrder>alphabetical</runOrder>
         </configuration>
+        <executions>
+          <!-- A test mostly waits for its one JVM, so two classes run at a time. -->
+          <execution>
+            <id>default</id>
+            <configuration>
+              <forkCount>2</forkCount>
+              <excludedGroups>alone,${without.containers},${without.soak}</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <excludedGroups>${without.containers},${without.soak}</excludedGroups>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -60,6 +60,9 @@
   <profiles>
     <profile>
       <id>waits</id>
+      <properties>
+        <weft.suite>full</weft.suite>
+      </properties>
       <build>
         <plugins>
           <plugin>

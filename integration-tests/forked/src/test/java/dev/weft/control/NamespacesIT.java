@@ -11,10 +11,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.fixtures.control.Shop;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -25,6 +27,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Attaching to a JVM that has the pids of a container, or the private /tmp of a service. */
+@InSuite(Suite.CI)
 class NamespacesIT {
   private static final String OWN_PIDS = "--pid --mount-proc";
 

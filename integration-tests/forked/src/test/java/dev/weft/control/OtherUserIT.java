@@ -13,10 +13,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.fixtures.control.Shop;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Root and the account {@code nobody} play the two users. */
+@InSuite(Suite.CI)
 class OtherUserIT {
   @TempDir private static Path shared;
   private static Path jar;

@@ -6,8 +6,11 @@ import static dev.weft.export.Mills.spans;
 import static dev.weft.testing.Fork.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -16,7 +19,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -27,6 +29,7 @@ class CollectorFaultsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {HTTP, GRPC})
+  @Alone
   void burstOfTenThousandSpansLosesNone(String protocol) {
     try (Collector collector = Collector.start(protocol);
         Fork host =
@@ -43,6 +46,7 @@ class CollectorFaultsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {HTTP, GRPC})
+  @Alone
   void shortLivedJvmDeliversAtExit(String protocol) {
     try (Collector collector = Collector.start(protocol)) {
       Fork host = mill(collector.receiver()).withArguments("burst 3").runToExit().succeeded();
@@ -55,7 +59,7 @@ class CollectorFaultsIT {
 
   /** Side by side, so that they take one minute between them. */
   @Test
-  @DisabledIfSystemProperty(named = "weft.brief", matches = "true")
+  @InSuite(Suite.CI)
   void minuteOfOutageAtTwoHundredSpansASecondLosesNone() {
     List<Consumer<Collector>> faults =
         List.of(
@@ -97,6 +101,7 @@ class CollectorFaultsIT {
   }
 
   @Test
+  @Alone
   void millionSpansInASmallHeapAreEachDeliveredOrCounted() {
     try (Collector collector = Collector.http()) {
       collector.hang();
@@ -119,6 +124,7 @@ class CollectorFaultsIT {
 
   @ParameterizedTest
   @CsvSource({HTTP + ",0", GRPC + ",7"})
+  @Alone
   void hungCollectorHoldsUpExitByAtMostTwoSeconds(String protocol, int exitCode) {
     try (Collector collector = Collector.start(protocol)) {
       collector.hang();
@@ -140,6 +146,7 @@ class CollectorFaultsIT {
   }
 
   @Test
+  @Alone
   void retryAfterIsHonoured() {
     try (Collector collector = Collector.http()) {
       collector.refuse(503, Duration.ofSeconds(2));
@@ -155,6 +162,7 @@ class CollectorFaultsIT {
   }
 
   @Test
+  @Alone
   void refusalsAreNotRetriedAndTakeOneLineBetweenThem() {
     try (Collector collector = Collector.http();
         Fork host = mill(spansOnly(collector.endpoint())).start()) {
@@ -181,6 +189,7 @@ class CollectorFaultsIT {
   }
 
   @Test
+  @Alone
   void httpSentToTheGrpcPortNamesTheUrlAndTheCure() {
     try (Collector collector = Collector.grpc();
         Fork host = mill(spansOnly(collector.endpoint() + "/")).withArguments("burst 1").start()) {

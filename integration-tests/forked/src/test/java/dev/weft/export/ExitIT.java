@@ -7,6 +7,7 @@ import static dev.weft.testing.Jvm.weft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.fixtures.export.Mill;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Jdk;
@@ -42,6 +43,7 @@ class ExitIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"the end of main", "SIGTERM", "an interrupted thread"})
+  @Alone
   void hooksAreWaitedForHoweverTheExitBegins(String by) {
     try (Collector collector = Collector.http();
         Fork host = mill(collector.receiver()).start()) {
@@ -80,6 +82,7 @@ class ExitIT {
   }
 
   @Test
+  @Alone
   void whatAHungCollectorLosesAtExitIsInTheFilesAndTheReport() throws IOException {
     try (Collector collector = Collector.http()) {
       collector.hang();

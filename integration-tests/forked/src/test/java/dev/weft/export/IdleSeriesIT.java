@@ -8,8 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.core.control.Tree;
 import dev.weft.fixtures.export.Applicant;
 import dev.weft.prometheus.Http;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +20,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
+@Alone
+@InSuite(Suite.CI)
 class IdleSeriesIT {
   private static final String RULES =
       """

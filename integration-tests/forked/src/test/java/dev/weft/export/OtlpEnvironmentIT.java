@@ -4,6 +4,7 @@ import static dev.weft.export.Mills.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.fixtures.export.Mill;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Certificates;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The rules name no receiver here, so the standard variables are all that Weft has to go on. */
+@Alone
 class OtlpEnvironmentIT {
   private static final String OTLP = "OTEL_EXPORTER_OTLP_";
 

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.api.Receiver;
 import dev.weft.docs.CodeBlock;
 import dev.weft.fixtures.export.Mill;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
@@ -23,6 +24,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Builds plug-ins with the commands in the manual, against the API alone. */
+@Alone
 class PluginIT {
   private static final String UNRULY =
       """

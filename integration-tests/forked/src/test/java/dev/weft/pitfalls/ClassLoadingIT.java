@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.pitfalls.hosts.Libraries;
 import dev.weft.pitfalls.hosts.ParallelLoading;
 import dev.weft.pitfalls.hosts.PluginHost;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Jdk;
@@ -93,6 +94,7 @@ class ClassLoadingIT {
   }
 
   @Test
+  @Alone
   void hostAndWeftEachKeepTheirOwnLibraries() {
     Map<String, String> expected =
         Map.of(

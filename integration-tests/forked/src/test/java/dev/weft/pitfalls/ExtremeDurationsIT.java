@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.weft.pitfalls.hosts.SetClock;
 import dev.weft.pitfalls.hosts.Sleeper;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
@@ -73,6 +74,7 @@ class ExtremeDurationsIT {
   }
 
   @Test
+  @Alone
   void exponentialBucketsHoldPowersOfTwoAndNanosecondsBesideAnHour() throws IOException {
     long[] nanos =
         LongStream.concat(

@@ -13,6 +13,7 @@ import dev.weft.pitfalls.hosts.Shape;
 import dev.weft.pitfalls.hosts.Surroundings;
 import dev.weft.pitfalls.hosts.VirtualThreads;
 import dev.weft.prometheus.Http;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
@@ -48,6 +49,7 @@ class HostBehaviourIT {
 
   @ParameterizedTest
   @MethodSource("newJdks")
+  @Alone
   void jvmWarnsOfNothingWithEveryVerbAndReceiver(Jdk jdk) {
     try (Collector collector = Collector.http()) {
       String receivers =

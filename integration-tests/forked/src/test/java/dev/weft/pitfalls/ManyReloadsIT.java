@@ -6,12 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.pitfalls.hosts.Reloader;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Reloading costs nothing that lasts. */
+@InSuite(Suite.CI)
 class ManyReloadsIT {
   @Test
   void metaspaceAndThreadsStayFlatWhileARuleKeepsChanging() throws IOException {

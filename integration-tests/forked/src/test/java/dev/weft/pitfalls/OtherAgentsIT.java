@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.pitfalls.hosts.Daemon;
 import dev.weft.prometheus.Http;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Scratch;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +22,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Weft shares a JVM, and a method, with other agents. */
+@Alone
+@InSuite(Suite.CI)
 class OtherAgentsIT {
   private static final String BEFORE = "interval: 100ms\n" + TIME_CALL;
 

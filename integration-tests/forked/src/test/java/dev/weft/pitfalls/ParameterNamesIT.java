@@ -10,9 +10,11 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdk;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Parameter names where they are hardest to keep, on the JDKs that would lose them. */
+@InSuite(Suite.CI)
 class ParameterNamesIT {
   private static final String RULES = "rules: [{time: 'Host$*#find', name: %s}]";
   private static final String FLAGS = "-parameters --release 8";

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.pitfalls.hosts.Mirror;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdk;
 import dev.weft.testing.Jvm;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +26,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Reflection shows the same of a class, however often Weft retransforms it. */
+@InSuite(Suite.CI)
 class ReflectionIT {
   private static final String RULES =
       "max_methods: 100000\nrules: [{%s: '{com.google,org.springframework,made}.**#{*,new}'}]";

@@ -8,7 +8,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdks;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
 /** Spring binds a request by the names of parameters, and puts its beans behind CGLIB proxies. */
+@InSuite(Suite.CI)
 class SpringBootIT {
   private static final String RULES =
       "rules: [{time: ['shop.*#get*', 'org.springframework.web.method.support.*#*'], name: %s}]";

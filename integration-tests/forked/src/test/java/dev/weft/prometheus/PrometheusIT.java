@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weft.docs.CodeBlock;
 import dev.weft.sim.Simulator;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A real Prometheus scrapes the simulator, whose store has been made slow. */
+@Alone
 class PrometheusIT {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final String WAITING =

@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.weft.pitfalls.hosts.Daemon;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -23,6 +26,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** One host with 10,000 series, whose page is larger than its heap, meets clients of every sort. */
+@Alone
+@InSuite(Suite.CI)
 class PrometheusPortIT {
   private static final int SERIES = 10_000;
 

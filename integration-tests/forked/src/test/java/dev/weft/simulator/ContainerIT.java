@@ -4,6 +4,7 @@ import static dev.weft.testing.Jvm.weft;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.dockerjava.api.DockerClient;
+import dev.weft.testing.Alone;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Telemetry;
@@ -21,6 +22,7 @@ import org.testcontainers.dockerclient.EnvironmentAndSystemPropertyClientProvide
 
 /** The simulator as a non-root user, with a read-only root and 128 MB of memory. */
 @Tag("containers")
+@Alone
 class ContainerIT {
   private static final String USER = "10001";
 

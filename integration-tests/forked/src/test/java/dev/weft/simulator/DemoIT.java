@@ -4,10 +4,12 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
 import dev.weft.testing.Scratch;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The demo script, in a built copy of the tree, called from somewhere else. */
+@InSuite(Suite.CI)
 class DemoIT {
   private final Path tree = Scratch.folder().resolve("my checkout");
   private final Path demo = tree.resolve("demo");

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.time.Instant;
@@ -22,6 +24,7 @@ import org.junit.jupiter.api.Test;
  * through a graceful failover from A to B and back, and starts on A. Carol waits through those and
  * through A's being killed, and starts on B.
  */
+@InSuite(Suite.CI)
 class FailoverIT {
   private static Recorded recorded;
   private static long pidOfA;

@@ -2,10 +2,13 @@ package dev.weft.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
+@InSuite(Suite.FULL)
 class FifoIT {
   @Test
   void delaysAndEventsAreRecordedUnderTheFifoScheduler() throws IOException {

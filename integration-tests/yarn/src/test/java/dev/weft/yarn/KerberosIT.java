@@ -6,8 +6,10 @@ import static dev.weft.yarn.Recorded.things;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.time.Instant;
@@ -18,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cluster whose RPCs are all authenticated and encrypted, with the agent in every JVM. */
+@InSuite(Suite.CI)
 class KerberosIT {
   private static final String HELD = "root.held";
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Collector;
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +14,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@InSuite(Suite.CI)
 class LiveNodeManagerIT {
   @Test
   void runningNodeManagerTakesWeftAndANewReceiverAndIsLeftAsItWas(@TempDir Path folder)

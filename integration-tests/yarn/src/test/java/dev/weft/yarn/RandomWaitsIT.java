@@ -2,6 +2,8 @@ package dev.weft.yarn;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -15,6 +17,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random queue trees, limits, nodes, loads and requests on a real scheduler. {@code
  * weft.waits.cases} and {@code weft.waits.seed} make the run longer, or another.
  */
+@InSuite(Suite.FULL)
 class RandomWaitsIT {
   private static final int CASES = Integer.getInteger("weft.waits.cases", 12);
   private static final long SEED = Long.getLong("weft.waits.seed", 1);

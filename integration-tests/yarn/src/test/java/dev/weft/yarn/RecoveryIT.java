@@ -3,13 +3,16 @@ package dev.weft.yarn;
 import static dev.weft.yarn.Recorded.delay;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@InSuite(Suite.FULL)
 class RecoveryIT {
   @ParameterizedTest
   @MethodSource("dev.weft.yarn.Hadoop#selectedForLongTests")

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.File;
 import java.nio.file.Path;
@@ -13,6 +15,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The yarn-stores pack on each store that a ResourceManager can have. */
+@InSuite(Suite.FULL)
 class ResourceManagerStoresIT {
   private static final String PACKAGE = "org.apache.hadoop.yarn.server.resourcemanager.";
 

@@ -5,8 +5,10 @@ import static dev.weft.yarn.Recorded.spansOf;
 import static dev.weft.yarn.Recorded.things;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.time.Instant;
@@ -16,6 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Each test has a user of its own. The ResourceManager gets its agent by a late attach. */
+@InSuite(Suite.FULL)
 class UnusualApplicationsIT {
   private static final String NARROW = "root.batch.narrow";
   private static final String CLOSED = "root.batch.closed";

@@ -4,8 +4,10 @@ import static dev.weft.testing.Fork.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Each test plants one fault in a real cluster, and reads the files while they are written. */
+@InSuite(Suite.CI)
 class VerdictsIT {
   private static final String NARROW = "root.narrow";
   private static final String SMALL = "root.small";

@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weft.core.control.Tree;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Suite;
 import dev.weft.yarn.SimulatedCluster.Size;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,6 +32,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @ParameterizedClass(name = "{0}")
 @MethodSource("setUps")
+@InSuite(Suite.CI)
 class WaitCausesIT {
   private static final Map<String, String> QUEUES =
       WatchedScheduler.queues(

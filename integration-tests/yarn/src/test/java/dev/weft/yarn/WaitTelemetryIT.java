@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.LogEntry;
 import dev.weft.testing.Logs;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import dev.weft.yarn.SimulatedCluster.Size;
 import java.io.IOException;
@@ -34,6 +36,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** What receivers get of a wait, under the whole {@code yarn} pack as it comes. */
+@InSuite(Suite.CI)
 class WaitTelemetryIT {
   private static final String STATE = "weft.lifecycle.state";
   private static final String MAX = CAPACITY + "root.ops.maximum-capacity";

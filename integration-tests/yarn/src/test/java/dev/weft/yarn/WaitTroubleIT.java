@@ -7,7 +7,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weft.core.control.Tree;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Logs;
+import dev.weft.testing.Suite;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +17,7 @@ import java.util.Objects;
 import org.junit.jupiter.api.Test;
 
 /** The look when it comes late, is blocked, cannot read, or finds a demoted ResourceManager. */
+@InSuite(Suite.CI)
 class WaitTroubleIT {
   private static final Map<String, String> QUEUES =
       WatchedScheduler.queues(Map.of("root.ops", 100));

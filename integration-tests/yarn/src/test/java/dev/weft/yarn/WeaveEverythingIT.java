@@ -4,7 +4,9 @@ import static dev.weft.testing.Fork.patiently;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +14,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Advice in every method of Hadoop must still be bytecode that verifies and behaves. */
+@InSuite(Suite.CI)
 class WeaveEverythingIT {
   private static final String RULES =
       """

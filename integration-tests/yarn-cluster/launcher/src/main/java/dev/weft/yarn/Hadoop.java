@@ -24,10 +24,10 @@ public enum Hadoop {
     return Arrays.stream(versions.split(",")).map(String::strip).map(Hadoop::of).toList();
   }
 
-  /** For tests that take a minute on each: with {@code weft.brief}, only the newest. */
+  /** For tests that take a minute on each: in the suite {@code ci}, only the newest. */
   public static List<Hadoop> selectedForLongTests() {
     List<Hadoop> all = selected();
-    return Boolean.getBoolean("weft.brief") ? List.of(all.get(all.size() - 1)) : all;
+    return "ci".equals(System.getProperty("weft.suite")) ? List.of(all.get(all.size() - 1)) : all;
   }
 
   public static Hadoop of(String version) {
