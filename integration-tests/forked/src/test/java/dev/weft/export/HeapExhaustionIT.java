@@ -101,7 +101,7 @@ class HeapExhaustionIT {
             "okhttp3/OkHttpClient",
             "okhttp3/internal/http1/Http1ExchangeCodec",
             // First needed for a record, when changes of the metrics have been sent already.
-            "io/opentelemetry/proto/logs/v1/internal/LogRecord");
+            "dev/weft/core/receiver/encoding/LogEncoder");
     int port = Http.freePort();
     Path folder = Scratch.folder();
     try (Collector collector = Collector.http()) {

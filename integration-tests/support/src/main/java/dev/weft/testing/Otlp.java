@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** Turns OTLP's values into Java's. */
-final class Otlp {
+public final class Otlp {
   private static final Pattern ID =
       Pattern.compile("(\"(?:traceId|spanId|parentSpanId)\" ?: ?\")([^\"]*)");
 
   private Otlp() {}
 
   /** Parses strictly. OTLP's JSON is protobuf's, except that ids are hex in place of base64. */
-  static Message parseJson(String line, Message type) {
+  public static Message parseJson(String line, Message type) {
     String standard = ID.matcher(line).replaceAll(id -> id.group(1) + base64(id.group(2)));
     Message.Builder builder = type.newBuilderForType();
     return Io.unchecked(

@@ -1,83 +1,101 @@
 package dev.weft.core.receiver.encoding;
 
+import static dev.weft.core.receiver.encoding.ProtoField.repeated;
+import static dev.weft.core.receiver.encoding.ProtoField.single;
+
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
 import dev.weft.core.export.Series;
-import io.opentelemetry.exporter.internal.marshal.Marshaler;
-import io.opentelemetry.exporter.internal.otlp.logs.LogsRequestMarshaler;
-import io.opentelemetry.exporter.internal.otlp.metrics.MetricsRequestMarshaler;
-import io.opentelemetry.exporter.internal.otlp.traces.TraceRequestMarshaler;
-import io.opentelemetry.sdk.logs.data.LogRecordData;
-import io.opentelemetry.sdk.trace.data.SpanData;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes export requests. The exporter's marshalers are not public API, so a golden test holds
- * their output.
+ * Encodes the export requests of one JVM, straight from Weft's own data. It is for one thread.
+ * Tests decode both forms with the official classes, and hold the JSON to the first release's.
  */
 public final class OtlpEncoder {
-  private final Origin origin;
+  private static final ProtoField RESOURCE = single(1, "resource");
+  private static final ProtoField RESOURCE_ATTRIBUTES = repeated(1, "attributes");
+  private static final ProtoField ENTITY_REFS = repeated(3, "entityRefs");
+  private static final ProtoField SCOPE = single(1, "scope");
+  private static final ProtoField SCOPE_NAME = single(1, "name");
+  private static final ProtoField SCOPE_ATTRIBUTES = repeated(3, "attributes");
 
-  /** Null for JSON. */
-  private final @Nullable ProtoSpans protoSpans;
+  private final MessageWriter out;
+  private final byte[] resource;
+  private final byte[] scope;
 
-  private OtlpEncoder(Attributes resource, boolean json) {
-    this.origin = new Origin(resource);
-    this.protoSpans = json ? null : new ProtoSpans(origin);
+  private int startOfResource;
+  private int startOfScope;
+
+  private OtlpEncoder(MessageWriter out, Attributes resource) {
+    this.out = out;
+    this.resource = encodeResource(out, resource);
+    this.scope = encodeScope(out);
   }
 
   public static OtlpEncoder protobuf(Attributes resource) {
-    return new OtlpEncoder(resource, false);
+    return new OtlpEncoder(new ProtoWriter(), resource);
   }
 
   /** Each request is one line, with its line feed. */
   public static OtlpEncoder jsonLines(Attributes resource) {
-    return new OtlpEncoder(resource, true);
+    return new OtlpEncoder(new JsonLineWriter(), resource);
   }
 
-  public byte[] spans(List<Span> spans) throws IOException {
-    return protoSpans == null ? marshal(spans) : protoSpans.encode(spans);
+  public byte[] spans(List<Span> spans) {
+    begin(SpanEncoder.RESOURCE_SPANS, SpanEncoder.SCOPE_SPANS);
+    SpanEncoder.write(out, spans);
+    return finish();
   }
 
-  byte[] marshal(List<Span> spans) throws IOException {
-    // Spans without details share the attributes of their series.
-    IdentityHashMap<Attributes, io.opentelemetry.api.common.Attributes> converted =
-        new IdentityHashMap<>();
-    List<SpanData> data = new ArrayList<>(spans.size());
-    for (Span span : spans) {
-      data.add(
-          new OtelSpan(
-              origin, span, converted.computeIfAbsent(span.attributes(), OtelValues::attributes)));
-    }
-    return encode(TraceRequestMarshaler.create(data));
+  public byte[] logs(List<LogRecord> records) {
+    begin(LogEncoder.RESOURCE_LOGS, LogEncoder.SCOPE_LOGS);
+    LogEncoder.write(out, records);
+    return finish();
   }
 
-  public byte[] logs(List<LogRecord> records) throws IOException {
-    List<LogRecordData> data = new ArrayList<>(records.size());
-    for (LogRecord record : records) {
-      data.add(new OtelLog(origin, record));
-    }
-    return encode(LogsRequestMarshaler.create(data));
+  public byte[] metrics(List<Series> series, MetricStyle style) {
+    begin(MetricEncoder.RESOURCE_METRICS, MetricEncoder.SCOPE_METRICS);
+    MetricEncoder.write(out, series, style);
+    return finish();
   }
 
-  public byte[] metrics(List<Series> series, MetricStyle style) throws IOException {
-    return encode(MetricsRequestMarshaler.create(new OtelMetrics(origin, style).convert(series)));
+  private void begin(ProtoField ofResource, ProtoField ofScope) {
+    // The last request may have run out of memory half-way.
+    out.clear();
+    out.beginRequest();
+    out.beginList(ofResource);
+    startOfResource = out.begin(ofResource);
+    out.append(resource);
+    out.beginList(ofScope);
+    startOfScope = out.begin(ofScope);
+    out.append(scope);
   }
 
-  private byte[] encode(Marshaler request) throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream(request.getBinarySerializedSize());
-    if (protoSpans == null) {
-      request.writeJsonTo(bytes);
-      bytes.write('\n');
-    } else {
-      request.writeBinaryTo(bytes);
-    }
-    return bytes.toByteArray();
+  private byte[] finish() {
+    out.end(startOfScope);
+    out.endList();
+    out.end(startOfResource);
+    out.endList();
+    out.endRequest();
+    return out.take();
+  }
+
+  private static byte[] encodeResource(MessageWriter out, Attributes attributes) {
+    int start = out.begin(RESOURCE);
+    ValueEncoder.attributes(out, RESOURCE_ATTRIBUTES, attributes);
+    out.beginList(ENTITY_REFS);
+    out.endList();
+    out.end(start);
+    return out.take();
+  }
+
+  private static byte[] encodeScope(MessageWriter out) {
+    int start = out.begin(SCOPE);
+    out.string(SCOPE_NAME, "weft");
+    ValueEncoder.attributes(out, SCOPE_ATTRIBUTES, Attributes.EMPTY);
+    out.end(start);
+    return out.take();
   }
 }

@@ -20,7 +20,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
 
 /** Decodes with the official classes, and counts the samples against each bound anew. */
-class HistogramsTest {
+class HistogramEncoderTest {
   @Provide
   Arbitrary<List<Double>> durations() {
     Arbitrary<Double> powersOfTwo =
