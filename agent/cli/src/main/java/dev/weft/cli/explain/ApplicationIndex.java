@@ -33,6 +33,8 @@ public final class ApplicationIndex implements Visitor {
     long longestWait;
     long lastWaitRecord;
     boolean waiting;
+    boolean seenInRange;
+    boolean ended;
 
     Summary(String id) {
       this.id = id;
@@ -44,6 +46,21 @@ public final class ApplicationIndex implements Visitor {
           ? 0
           : Math.min(startedOrGaveUp, resourceManager.lastHeard()) - submitted;
     }
+
+    boolean lastedIntoRange() {
+      return seenInRange
+          || (!ended && resourceManager != null && resourceManager.wasHeardInRange());
+    }
+  }
+
+  @Override
+  public boolean wantsEarlyEntries() {
+    return true;
+  }
+
+  @Override
+  public void endOfReading() {
+    summaries.values().removeIf(summary -> !summary.lastedIntoRange());
   }
 
   @Override
@@ -53,6 +70,7 @@ public final class ApplicationIndex implements Visitor {
       String next = span.text("weft.lifecycle.next_state");
       boolean started = "RUNNING".equals(next);
       boolean own = YarnPack.APP.equals(span.text(Names.RULE));
+      summary.ended |= own && (YarnPack.isEnd(next) || span.text("weft.lifecycle.end") != null);
       if (started || (own && ApplicationTree.isEndingOrEnd(next))) {
         summary.started |= started;
         summary.startedOrGaveUp = Math.min(summary.startedOrGaveUp, span.end());
@@ -89,9 +107,14 @@ public final class ApplicationIndex implements Visitor {
     if (id == null) {
       return null;
     }
-    return summaries.size() < TraceIndex.MOST_ROOTS
-        ? summaries.computeIfAbsent(id, Summary::new)
-        : summaries.get(id);
+    Summary summary =
+        TraceIndex.hasRoomFor(entry, summaries.size())
+            ? summaries.computeIfAbsent(id, Summary::new)
+            : summaries.get(id);
+    if (summary != null) {
+      summary.seenInRange |= !entry.isEarly();
+    }
+    return summary;
   }
 
   private static boolean sawOnResourceManager(Summary summary, Entry entry, long time) {

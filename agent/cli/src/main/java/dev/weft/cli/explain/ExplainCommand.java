@@ -2,6 +2,7 @@ package dev.weft.cli.explain;
 
 import dev.weft.cli.live.LiveWaits;
 import dev.weft.cli.recording.Recording;
+import dev.weft.cli.recording.TimeOptions;
 import dev.weft.cli.terminal.DataPrinter;
 import dev.weft.cli.trace.TraceNode;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import picocli.CommandLine.Spec;
     description = "Tell why an application waits or failed, or where a lifecycle's time went.")
 public final class ExplainCommand implements Callable<Integer> {
   @Mixin private final DataPrinter printer = new DataPrinter();
+  @Mixin private final TimeOptions times = new TimeOptions();
 
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   @Spec
@@ -53,6 +55,9 @@ public final class ExplainCommand implements Callable<Integer> {
     if (paths.isEmpty() == (pid == null)) {
       throw printer.misuse("give either DIR or --pid PID");
     }
+    if (pid != null && times.areGiven()) {
+      throw printer.misuse("--pid tells of the present, and takes no --since or --until");
+    }
     if (pid == null) {
       explainRecording(new TypedId(id));
     } else {
@@ -62,7 +67,7 @@ public final class ExplainCommand implements Callable<Integer> {
   }
 
   private void explainRecording(TypedId typed) throws IOException {
-    Recording recording = new Recording(paths, printer::note);
+    Recording recording = new Recording(paths, times.range(), printer::note);
     Explanation explanation = new RecordingSearch(recording, typed, printer::note).explain();
     if (printer.wantsJson()) {
       printer.json(explanation.toJson());

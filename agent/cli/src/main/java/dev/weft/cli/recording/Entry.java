@@ -17,6 +17,8 @@ public abstract class Entry {
   Attributes attributes = Attributes.EMPTY;
   long start;
   long time;
+  boolean early;
+  boolean beganEarly;
 
   Entry() {}
 
@@ -45,6 +47,11 @@ public abstract class Entry {
 
   public final boolean is(String flag) {
     return "true".equals(text(flag));
+  }
+
+  /** Whether it is from before the time range; see {@link Visitor#wantsEarlyEntries}. */
+  public final boolean isEarly() {
+    return early;
   }
 
   /** When it was recorded, which for a span is its end. */

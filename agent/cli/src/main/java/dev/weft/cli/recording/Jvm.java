@@ -1,6 +1,7 @@
 package dev.weft.cli.recording;
 
 import dev.weft.api.Attributes;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
@@ -9,6 +10,7 @@ public final class Jvm {
   private final String service;
   private final String host;
   private final String pid;
+  private final boolean inAContainer;
   private long firstHeard = Long.MAX_VALUE;
   private long lastHeard;
   private long lastSpan;
@@ -18,6 +20,15 @@ public final class Jvm {
     service = Objects.toString(resource.get("service.name"), "unknown service");
     host = Objects.toString(resource.get("host.name"), "an unknown host");
     pid = Objects.toString(resource.get("process.pid"), "?");
+    inAContainer = resource.get("yarn.container.id") != null;
+  }
+
+  /** Whether these are several JVMs of one machine, all of which were running at some moment. */
+  public static boolean ranSideBySide(Collection<Jvm> jvms) {
+    return jvms.size() > 1
+        && jvms.stream().map(Jvm::host).distinct().count() == 1
+        && jvms.stream().mapToLong(Jvm::firstHeard).max().orElse(0)
+            <= jvms.stream().mapToLong(Jvm::lastHeard).min().orElse(0);
   }
 
   static String idOf(Attributes resource) {
@@ -25,7 +36,7 @@ public final class Jvm {
   }
 
   void heard(Entry entry) {
-    firstHeard = Math.min(firstHeard, entry.time);
+    firstHeard = entry.early ? firstHeard : Math.min(firstHeard, entry.time);
     lastHeard = Math.max(lastHeard, entry.time);
     if (entry instanceof SpanEntry) {
       lastSpan = Math.max(lastSpan, entry.time);
@@ -59,6 +70,22 @@ public final class Jvm {
     return pid;
   }
 
+  /** Tells it from the other JVMs of its host. */
+  public String hostAndPid() {
+    return host + " (pid " + pid + ")";
+  }
+
+  /** Whether it is an AM or a task, whose work is its application's own. */
+  public boolean isInAContainer() {
+    return inAContainer;
+  }
+
+  /** Whether it wrote anything in the time range. */
+  public boolean wasHeardInRange() {
+    return firstHeard <= lastHeard;
+  }
+
+  /** The time of its oldest entry in the time range. */
   public long firstHeard() {
     return firstHeard;
   }
@@ -70,6 +97,6 @@ public final class Jvm {
 
   @Override
   public String toString() {
-    return service + " on " + host + " (pid " + pid + ")";
+    return service + " on " + hostAndPid();
   }
 }

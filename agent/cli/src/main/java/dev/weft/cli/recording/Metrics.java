@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges cumulative points. A series' total is the sum, over JVMs and start times, of the latest
- * point of each; its history is made of the differences between their points.
+ * point of each, less its last from before the time range; its history is made of the differences
+ * between their points.
  *
  * <p>Memory is bounded by the number of series and of slots of history, which widen as needed.
  */
 public final class Metrics implements Visitor {
   static final int MOST_SERIES = 30_000;
+  private static final int MOST_HOST_SHARES = 300_000;
   private static final int MOST_SLOTS_IN_ALL = 40_000;
   private static final int MOST_SLOTS_IN_A_SERIES = 60;
 
@@ -27,11 +29,30 @@ public final class Metrics implements Visitor {
   private static final long LONGEST_FIRST_INTERVAL = TimeUnit.MINUTES.toNanos(5);
 
   private final Map<List<Object>, Series> merged = new LinkedHashMap<>();
-  private final Map<Series, Map<List<Object>, PointEntry>> latest = new HashMap<>();
+  private final Map<Series, Map<List<Object>, Source>> sources = new HashMap<>();
   private final Map<Jvm, Long> firstPointTimes = new HashMap<>();
   private long slotWidth = TimeUnit.SECONDS.toNanos(1);
   private int slots;
   private long pointsLeftOut;
+  private int hostShares;
+  private int seriesNotSplit;
+
+  /** What one JVM counted in one series since one start time. */
+  private static final class Source {
+    PointEntry latest;
+
+    /** The last point from before the time range, whose samples do not count. */
+    @Nullable PointEntry baseline;
+
+    Source(PointEntry first) {
+      latest = first;
+    }
+  }
+
+  @Override
+  public boolean wantsEarlyEntries() {
+    return true;
+  }
 
   @Override
   public void point(PointEntry point) {
@@ -39,22 +60,60 @@ public final class Metrics implements Visitor {
     if (series == null) {
       return;
     }
-    Map<List<Object>, PointEntry> bySource = latest.computeIfAbsent(series, s -> new HashMap<>(2));
-    List<Object> source =
-        Arrays.asList(point.jvm, point.kind == Series.Kind.GAUGE ? 0 : point.start);
-    PointEntry before = bySource.get(source);
-    if (before == null || before.time <= point.time) {
-      bySource.put(source, point);
+    Map<List<Object>, Source> ofSeries = sources.computeIfAbsent(series, s -> new HashMap<>(2));
+    List<Object> key = Arrays.asList(point.jvm, point.kind == Series.Kind.GAUGE ? 0 : point.start);
+    boolean first = !ofSeries.containsKey(key);
+    Source source = ofSeries.computeIfAbsent(key, unused -> new Source(point));
+    PointEntry before = source.latest;
+    if (before.time > point.time) {
+      return;
+    }
+    source.latest = point;
+    long firstTime = firstPointTimes.computeIfAbsent(point.jvm, jvm -> point.time);
+    boolean undated =
+        first && point.time == firstTime && point.time - point.start > LONGEST_FIRST_INTERVAL;
+    if (point.early || (undated && point.beganEarly)) {
+      source.baseline = point;
+    } else if (!undated) {
+      addToHistory(series, point, first ? Distribution.EMPTY : before.distribution);
+    }
+    // An unchanged series is not written again, so an early gauge may still hold.
+    if (!point.early || point.kind == Series.Kind.GAUGE) {
       series.saw(point);
-      addToHistory(series, point, before);
     }
   }
 
   @Override
   public void endOfPoints() {
-    latest.forEach((series, bySource) -> bySource.values().forEach(series::addFinal));
-    latest.clear();
+    sources.forEach((series, ofSeries) -> ofSeries.values().forEach(each -> add(series, each)));
+    sources.clear();
     firstPointTimes.clear();
+  }
+
+  @Override
+  public void endOfReading() {
+    merged.values().removeIf(series -> series.jvms() == 0);
+  }
+
+  private void add(Series series, Source source) {
+    PointEntry last = source.latest;
+    PointEntry baseline = last.kind == Series.Kind.GAUGE ? null : source.baseline;
+    if (!last.jvm.wasHeardInRange()) {
+      return;
+    }
+    int hostsBefore = series.hostCount();
+    if (baseline == null) {
+      series.add(last.jvm, last.distribution, last.value);
+    } else {
+      series.add(
+          last.jvm, last.distribution.since(baseline.distribution), last.value - baseline.value);
+    }
+    hostShares += series.hostCount() - hostsBefore;
+    if (hostShares > MOST_HOST_SHARES) {
+      hostShares -= series.hostCount();
+      series.forgetHosts();
+      seriesNotSplit++;
+    }
   }
 
   public Collection<Series> all() {
@@ -72,7 +131,7 @@ public final class Metrics implements Visitor {
     return slotWidth;
   }
 
-  /** A sentence if there were too many series to merge, else nothing. */
+  /** A sentence for each bound that was reached. */
   public List<String> leftOut() {
     List<String> sentences = new ArrayList<>();
     if (pointsLeftOut > 0) {
@@ -82,6 +141,14 @@ public final class Metrics implements Visitor {
               "Only the first %,d series were read; %,d points of others are left out.",
               MOST_SERIES,
               pointsLeftOut));
+    }
+    if (seriesNotSplit > 0) {
+      sentences.add(
+          String.format(
+              Locale.ROOT,
+              "%,d series are not split by host, since the others have %,d such parts in all.",
+              seriesNotSplit,
+              hostShares));
     }
     return sentences;
   }
@@ -97,14 +164,8 @@ public final class Metrics implements Visitor {
     return merged.computeIfAbsent(key, unused -> new Series(point));
   }
 
-  private void addToHistory(Series series, PointEntry point, @Nullable PointEntry before) {
-    long firstTime = firstPointTimes.computeIfAbsent(point.jvm, jvm -> point.time);
-    boolean onlyBaseline =
-        before == null
-            && point.time == firstTime
-            && point.time - point.start > LONGEST_FIRST_INTERVAL;
-    Distribution earlier = before == null ? Distribution.EMPTY : before.distribution;
-    if (onlyBaseline || point.distribution.count() <= earlier.count()) {
+  private void addToHistory(Series series, PointEntry point, Distribution earlier) {
+    if (point.distribution.count() <= earlier.count()) {
       return;
     }
     slots -= series.history().size();

@@ -32,10 +32,19 @@ public final class Recording {
   private final Set<String> problems = new LinkedHashSet<>();
   private final FileParser parser = new FileParser(this::jvmOf, problems::add);
   private final List<TelemetryFile> files;
+  private final TimeRange range;
   private final Consumer<String> progress;
+  private long oldest = Long.MAX_VALUE;
+  private long newest = Long.MIN_VALUE;
+
+  public Recording(List<Path> paths, Consumer<String> progress) throws IOException {
+    this(paths, TimeRange.ALL, progress);
+  }
 
   /** Finds the files, and fails with a message for the user if there are none. */
-  public Recording(List<Path> paths, Consumer<String> progress) throws IOException {
+  public Recording(List<Path> paths, TimeRange range, Consumer<String> progress)
+      throws IOException {
+    this.range = range;
     this.files = TelemetryFiles.under(paths, problems::add);
     this.progress = progress;
   }
@@ -58,6 +67,13 @@ public final class Recording {
         visitor.endOfPoints();
       }
     }
+    for (Visitor visitor : visitors) {
+      visitor.endOfReading();
+    }
+    if (oldest <= newest && jvms().isEmpty()) {
+      throw new Failure(
+          "the files hold nothing " + range + "; they go " + TimeRange.between(oldest, newest));
+    }
   }
 
   /** Reads every signal, and fails with a message for the user if no line held anything. */
@@ -75,7 +91,7 @@ public final class Recording {
   /** The JVMs that the readings so far have heard from. */
   public List<Jvm> jvms() {
     List<Jvm> heard = new ArrayList<>(jvms.values());
-    heard.removeIf(jvm -> jvm.firstHeard() > jvm.lastHeard());
+    heard.removeIf(jvm -> !jvm.wasHeardInRange());
     return heard;
   }
 
@@ -102,11 +118,20 @@ public final class Recording {
     return all;
   }
 
-  private static boolean show(List<Entry> line, Visitor[] visitors) {
+  private boolean show(List<Entry> line, Visitor[] visitors) {
     for (Entry entry : line) {
+      oldest = Math.min(oldest, entry.time);
+      newest = Math.max(newest, entry.time);
+      if (entry.time > range.until) {
+        continue;
+      }
+      entry.early = entry.time < range.since;
+      entry.beganEarly = entry.start < range.since;
       entry.jvm.heard(entry);
       for (Visitor visitor : visitors) {
-        entry.showTo(visitor);
+        if (!entry.early || visitor.wantsEarlyEntries()) {
+          entry.showTo(visitor);
+        }
       }
     }
     return true;

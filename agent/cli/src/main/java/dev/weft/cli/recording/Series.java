@@ -2,10 +2,12 @@ package dev.weft.cli.recording;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +29,11 @@ public final class Series {
   private double total;
   private double highest;
   private int jvms;
+  private boolean ofContainers;
   private @Nullable Jvm lastJvm;
+
+  /** Null once there was no room for another host. */
+  private @Nullable HostShares hosts = new HostShares();
 
   /** What was added in each slot of time, by the slot's start. */
   private final NavigableMap<Long, Distribution> history = new TreeMap<>();
@@ -47,11 +53,25 @@ public final class Series {
     }
   }
 
-  void addFinal(PointEntry point) {
-    distribution =
-        distribution.count() == 0 ? point.distribution : distribution.plus(point.distribution);
-    total += point.value;
-    highest = Math.max(highest, point.value);
+  /** Adds what one JVM contributed. */
+  void add(Jvm jvm, Distribution samples, double value) {
+    total += value;
+    highest = Math.max(highest, value);
+    ofContainers |= jvm.isInAContainer();
+    if (samples.count() > 0) {
+      distribution = distribution.count() == 0 ? samples : distribution.plus(samples);
+      if (hosts != null) {
+        hosts.add(jvm, samples);
+      }
+    }
+  }
+
+  int hostCount() {
+    return hosts == null ? 0 : hosts.size();
+  }
+
+  void forgetHosts() {
+    hosts = null;
   }
 
   void addToHistory(long time, long slotWidth, Distribution added) {
@@ -93,6 +113,11 @@ public final class Series {
     return kind;
   }
 
+  /** As OTLP has it, such as {@code s} or {@code By}. */
+  public String unit() {
+    return unit;
+  }
+
   public int jvms() {
     return jvms;
   }
@@ -100,6 +125,19 @@ public final class Series {
   /** Empty unless it is a histogram. */
   public Distribution distribution() {
     return distribution;
+  }
+
+  /**
+   * A histogram's samples by host, or nothing if there was no room for them. JVMs that ran side by
+   * side on the only host count as hosts, with their pids.
+   */
+  public SortedMap<String, Distribution> byHost() {
+    return hosts == null ? Collections.emptySortedMap() : hosts.toMap();
+  }
+
+  /** Whether AMs or tasks wrote it. */
+  public boolean isOfContainers() {
+    return ofContainers;
   }
 
   /** The sum of each JVM's last value. */

@@ -11,4 +11,11 @@ public interface Visitor {
   default void span(SpanEntry span) {}
 
   default void log(LogEntry log) {}
+
+  /** Whether it needs what came before the time range, to make sense of what is in it. */
+  default boolean wantsEarlyEntries() {
+    return false;
+  }
+
+  default void endOfReading() {}
 }

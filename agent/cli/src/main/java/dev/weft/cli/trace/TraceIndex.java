@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * traces deserve a second reading in full.
  */
 public final class TraceIndex implements Visitor {
-  public static final int MOST_ROOTS = 200_000;
+  private static final int MOST_ROOTS = 200_000;
 
   /** Shared among the traces that are loaded together. Each takes about 2 KB. */
   private static final int MOST_LIFECYCLES = 40_000;
@@ -53,6 +53,7 @@ public final class TraceIndex implements Visitor {
     long last;
     boolean ended;
     boolean failed;
+    boolean seenInRange;
 
     /** The last JVM to see the lifecycle that has the root's id. */
     @Nullable Jvm jvm;
@@ -65,11 +66,30 @@ public final class TraceIndex implements Visitor {
     long nanos() {
       return (ended || jvm == null ? last : Math.max(last, jvm.lastHeard())) - first;
     }
+
+    boolean lastedIntoRange() {
+      return seenInRange || (!ended && jvm != null && jvm.wasHeardInRange());
+    }
   }
 
   /** Lifecycles whose id, root or trace id is sought are found however many there are. */
   public TraceIndex(Predicate<String> sought) {
     this.sought = sought;
+  }
+
+  @Override
+  public boolean wantsEarlyEntries() {
+    return true;
+  }
+
+  @Override
+  public void endOfReading() {
+    roots.values().removeIf(root -> !root.lastedIntoRange());
+  }
+
+  /** What is before the time range has half the room, so that it cannot crowd out what is in it. */
+  public static boolean hasRoomFor(Entry entry, int roots) {
+    return roots < (entry.isEarly() ? MOST_ROOTS / 2 : MOST_ROOTS);
   }
 
   @Override
@@ -81,7 +101,7 @@ public final class TraceIndex implements Visitor {
   public void span(SpanEntry span) {
     if (span.text(LifecycleEntry.ROOT) != null) {
       add(span);
-    } else if (longestSpan == null || span.seconds() > longestSpan.seconds()) {
+    } else if (!span.isEarly() && (longestSpan == null || span.seconds() > longestSpan.seconds())) {
       longestSpan = span;
     }
   }
@@ -109,12 +129,12 @@ public final class TraceIndex implements Visitor {
     if (id != null && matches.size() < MOST_MATCHES && !id.equals(rootId) && sought.test(id)) {
       matches.putIfAbsent(rootId, id);
     }
-    if (roots.size() >= MOST_ROOTS
+    if (!hasRoomFor(entry, roots.size())
         && !roots.containsKey(rootId)
         && !matches.containsKey(rootId)
         && !sought.test(rootId)
         && !sought.test(entry.traceId())) {
-      full = true;
+      full |= !entry.isEarly();
       return;
     }
     Root root = roots.computeIfAbsent(rootId, Root::new);
@@ -122,6 +142,7 @@ public final class TraceIndex implements Visitor {
     root.first =
         Math.min(
             root.first, entry instanceof SpanEntry ? ((SpanEntry) entry).start() : entry.time());
+    root.seenInRange |= !entry.isEarly();
     root.last = Math.max(root.last, entry.time());
     LifecycleEntry own = rootId.equals(id) ? LifecycleEntry.of(entry) : null;
     if (own != null) {
@@ -208,6 +229,11 @@ public final class TraceIndex implements Visitor {
         "reading traces",
         EnumSet.of(Signal.SPANS, Signal.LOGS),
         new Visitor() {
+          @Override
+          public boolean wantsEarlyEntries() {
+            return true;
+          }
+
           @Override
           public void span(SpanEntry span) {
             route(span);

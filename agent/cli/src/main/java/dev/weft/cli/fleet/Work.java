@@ -1,0 +1,64 @@
+package dev.weft.cli.fleet;
+
+import dev.weft.api.Attributes;
+import dev.weft.api.Distribution;
+import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.Series;
+import dev.weft.core.view.SeriesNames;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One kind of work, and how long it took on each host. */
+final class Work {
+  /** Items that are queued behind one slow item all wait for it. */
+  private static final int WAITS_IN_A_BURST = 10;
+
+  final String name;
+  final String service;
+  final Map<String, Distribution> byHost;
+
+  /** Null for work that was timed by spans. */
+  private final @Nullable String metric;
+
+  private final Attributes attributes;
+
+  Work(Series series) {
+    name = nameOf(series);
+    service = series.service();
+    byHost = series.byHost();
+    metric = series.metric();
+    attributes = series.attributes();
+  }
+
+  Work(String name, String service, Map<String, Distribution> byHost) {
+    this.name = name;
+    this.service = service;
+    this.byHost = byHost;
+    metric = null;
+    attributes = Attributes.EMPTY;
+  }
+
+  /** An event's type and handler say enough, without its class and its dispatcher. */
+  private static String nameOf(Series series) {
+    String event = series.text("event.type");
+    String handler = series.text("handler");
+    String what =
+        event != null && handler != null && series.text("error.type") == null
+            ? event + " to " + handler
+            : SeriesNames.of(series.attributes());
+    return what.isEmpty() ? series.metric() : what + " (" + series.metric() + ")";
+  }
+
+  /** How many of its samples are worth one that is independent of the others. */
+  int samplesInOne() {
+    return metric != null && metric.endsWith(".wait") ? WAITS_IN_A_BURST : 1;
+  }
+
+  Fields identity() {
+    return new Fields()
+        .put("name", name)
+        .put("service", service)
+        .put("metric", metric)
+        .put("attributes", attributes.toMap());
+  }
+}

@@ -1,0 +1,47 @@
+package dev.weft.cli.recording;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The part of a recording that is asked about. Both ends count, in nanoseconds since the epoch. */
+public final class TimeRange {
+  public static final TimeRange ALL = between(null, null);
+
+  final long since;
+  final long until;
+
+  private TimeRange(long since, long until) {
+    this.since = since;
+    this.until = until;
+  }
+
+  /** Null leaves that end open. */
+  public static TimeRange between(@Nullable Long since, @Nullable Long until) {
+    return new TimeRange(
+        since == null ? Long.MIN_VALUE : since, until == null ? Long.MAX_VALUE : until);
+  }
+
+  public boolean hasStart() {
+    return since != Long.MIN_VALUE;
+  }
+
+  /** All the time before its start, which it must have. */
+  public TimeRange before() {
+    return between(null, since - 1);
+  }
+
+  public boolean isEmpty() {
+    return since > until;
+  }
+
+  /** Such as "from 2026-01-01T00:00:00Z until 2026-01-02T00:00:00Z"; empty for all time. */
+  @Override
+  public String toString() {
+    String from = hasStart() ? "from " + instant(since) : "";
+    return (until == Long.MAX_VALUE ? from : from + " until " + instant(until)).trim();
+  }
+
+  private static Instant instant(long nanos) {
+    return Instant.ofEpochMilli(nanos / 1_000_000);
+  }
+}
