@@ -95,7 +95,8 @@ public final class Reporter {
     return services.alarms.get(otherRule);
   }
 
-  private void raiseAlarm() {
+  /** Tells the dumps that wait for this rule that something was slow or stuck. */
+  public void raiseAlarm() {
     long now = System.nanoTime();
     Long last = lastAlarmOf(ruleName);
     if (last == null || now - last > ALARM_SPACING_NANOS) {

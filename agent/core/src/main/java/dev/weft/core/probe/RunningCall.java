@@ -32,6 +32,10 @@ public final class RunningCall {
     return Math.max(0, now - since);
   }
 
+  public Thread thread() {
+    return thread;
+  }
+
   public @Nullable Object attachment() {
     return attachment;
   }
@@ -53,8 +57,8 @@ public final class RunningCall {
     Attributes attributes =
         more.toBuilder()
             .put(Names.FUNCTION, site.method.functionName())
-            .put("thread.name", thread.getName())
-            .put("code.stacktrace", stack.toString())
+            .put(Names.THREAD, thread.getName())
+            .put(Names.STACK, stack.toString())
             .build();
     String what = label != null ? label : site.method.shortName();
     String sentence =

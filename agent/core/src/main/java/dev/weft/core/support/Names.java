@@ -17,6 +17,8 @@ public final class Names {
   /** Marks the sum of many series that ended long ago. It is only ever shown, and never sent. */
   public static final String ENDED = "weft.ended";
 
+  public static final String THREAD = "thread.name";
+  public static final String STACK = "code.stacktrace";
   public static final String RULE = "weft.rule";
   public static final String SLOW = "weft.slow";
 

@@ -86,7 +86,7 @@ final class OpenCall {
               .with(begun.details)
               .with(ending.details);
       long start = Clock.epochNanos(begun.startNanos);
-      reporter.span(
+      Span span =
           new Span(
               begun.span,
               begun.parentSpanId,
@@ -97,8 +97,10 @@ final class OpenCall {
               slow ? attributes.with(Attributes.of(Names.SLOW, true)) : attributes,
               failed,
               Collections.emptyList(),
-              Collections.emptyList()));
+              Collections.emptyList());
+      reporter.span(span);
       if (slow) {
+        SlowCalls.OF_JVM.slowest.add(SlowestCalls.describe(span), nanos, begun.startNanos + nanos);
         reporter.slow(series, nanos, begun.span);
       }
     }

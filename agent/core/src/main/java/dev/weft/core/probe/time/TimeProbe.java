@@ -44,6 +44,10 @@ public class TimeProbe extends Probe {
   /** Whether a call may come through a proxy that is woven too. */
   volatile boolean hasProxies;
 
+  /** Its methods, if a slow call of one can adopt the slow calls inside it. */
+  final TimedFrames frames = new TimedFrames();
+
+  private volatile @Nullable Long lastSlowAt;
   private final long stuckNanos;
   private final Instrument<Gauge> oldest;
   private final TimedTap tap;
@@ -93,7 +97,30 @@ public class TimeProbe extends Probe {
   }
 
   @Override
+  public void start() {
+    if (hasSlow()) {
+      SlowCalls.OF_JVM.probes.add(this);
+    }
+  }
+
+  @Override
+  public void exiting() {
+    if (hasSlow()) {
+      SlowCalls.OF_JVM.leave(this);
+    }
+  }
+
+  @Override
+  public void close() {
+    exiting();
+    super.close();
+  }
+
+  @Override
   public void tick(long now) {
+    if (hasSlow()) {
+      SlowCalls.OF_JVM.look(now);
+    }
     // Each stack stops the JVM for a moment, so a crowd of stuck calls is spread over some ticks.
     int reported = 0;
     for (RunningCall call : runningCalls()) {
@@ -138,7 +165,25 @@ public class TimeProbe extends Probe {
     tap.alsoRead(onEntry, onExit);
   }
 
-  private List<RunningCall> runningCalls() {
+  private boolean hasSlow() {
+    return slowNanos != Long.MAX_VALUE;
+  }
+
+  /** Whether its calls can be seen while they run. */
+  boolean isWatched() {
+    return stuckNanos != 0;
+  }
+
+  void slowAt(long now) {
+    lastSlowAt = now;
+  }
+
+  boolean wasSlowSince(long nanoTime) {
+    Long last = lastSlowAt;
+    return last != null && last - nanoTime > 0;
+  }
+
+  List<RunningCall> runningCalls() {
     return stuckNanos == 0 ? Collections.emptyList() : Watch.callsAt(tap);
   }
 
@@ -172,6 +217,9 @@ public class TimeProbe extends Probe {
       hasSites = true;
       if (method.isProxy()) {
         hasProxies = true;
+      }
+      if (hasSlow() && !startsTraces()) {
+        frames.add(method);
       }
       return TimeProbe.this.newSite(this, method);
     }

@@ -2,7 +2,6 @@ package dev.weft.core.probe.time;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
-import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Key;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.metrics.Writer;
@@ -10,6 +9,7 @@ import dev.weft.core.path.Condition;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
+import dev.weft.core.probe.Reporter;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
@@ -203,14 +203,12 @@ public class TimedSite extends Site {
             ? probe.durations.attributesOf(call.writer().lastKey()).with(identity)
             : series.attributesWith(identity);
     all = all.with(details(call));
-    boolean slow = nanos > slowNanos;
-    if (slow) {
-      all = all.with(Attributes.of(Names.SLOW, true));
-    }
-    SpanContext span =
-        probe.reporter().span(call, spanName(call), kind(), endNanos, all, errorType != null);
-    if (slow && series != null) {
-      probe.reporter().slow(series, nanos, span);
+    Reporter reporter = probe.reporter();
+    if (nanos > slowNanos) {
+      SlowCalls.OF_JVM.ended(new SlowSpan(this, call, endNanos, all, errorType != null, series));
+      reporter.raiseAlarm();
+    } else {
+      reporter.span(call, spanName(call), kind(), endNanos, all, errorType != null);
     }
   }
 }
