@@ -18,6 +18,8 @@ final class Documents extends InputStream {
   /** Room for the white space after a document's brace, and its first key. */
   private static final int LOOK_AHEAD = 128;
 
+  private static final int LONGEST_HEADING = 300;
+
   private static final byte[] SPANS = "\"resourceSpans\"".getBytes(US_ASCII);
   private static final byte[] METRICS = "\"resourceMetrics\"".getBytes(US_ASCII);
   private static final byte[] LOGS = "\"resourceLogs\"".getBytes(US_ASCII);
@@ -28,9 +30,11 @@ final class Documents extends InputStream {
   private int limit;
   private @Nullable IOException breakdown;
 
+  private final AggregatedLogs yarnLogs = new AggregatedLogs();
   private long line = 1;
   private boolean lineHasDocument;
   private int firstOnLine = -1;
+  private boolean lineIsExpected;
   private long otherLines;
   private long firstOtherLine;
 
@@ -54,7 +58,7 @@ final class Documents extends InputStream {
       if (next == '\n') {
         endLine();
       } else if (firstOnLine < 0 && next >= 0 && !Character.isWhitespace(next)) {
-        firstOnLine = next;
+        startLine(next);
       }
     }
     if (!endsInAStub()) {
@@ -99,7 +103,11 @@ final class Documents extends InputStream {
     return breakdown;
   }
 
-  /** How many lines so far had text but no document. */
+  boolean isFromYarnLogs() {
+    return yarnLogs.found();
+  }
+
+  /** How many lines so far had text but no document, apart from what yarn logs adds. */
   long otherLines() {
     return otherLines;
   }
@@ -142,8 +150,22 @@ final class Documents extends InputStream {
         && buffer[position + 1] != '}';
   }
 
+  private void startLine(byte first) {
+    firstOnLine = first;
+    lineIsExpected = yarnLogs.expectsText();
+    if (AggregatedLogs.canBeHeading(first)) {
+      has(LONGEST_HEADING);
+      int end = position;
+      while (end < Math.min(limit, position + LONGEST_HEADING) && buffer[end] != '\n') {
+        end++;
+      }
+      yarnLogs.see(new String(buffer, position, end - position, US_ASCII));
+      lineIsExpected |= yarnLogs.expectsText();
+    }
+  }
+
   private void endLine() {
-    if (firstOnLine >= 0 && !lineHasDocument && otherLines++ == 0) {
+    if (firstOnLine >= 0 && !lineHasDocument && !lineIsExpected && otherLines++ == 0) {
       firstOtherLine = line;
     }
     line++;

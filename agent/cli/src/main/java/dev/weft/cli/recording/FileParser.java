@@ -126,7 +126,9 @@ final class FileParser {
         problems.accept(
             "Skipped the rest of " + file.name + ": " + Failure.describe(breakdown) + ".");
       }
-      if (!file.hasTelemetry() && (documents.otherLines() > 0 || documents.endsInAStub())) {
+      if (!file.hasTelemetry() && documents.isFromYarnLogs()) {
+        problems.accept("Skipped " + file.name + ", whose containers' logs have no telemetry.");
+      } else if (!file.hasTelemetry() && (documents.otherLines() > 0 || documents.endsInAStub())) {
         problems.accept(
             "Skipped " + file.name + ", which is not OTLP JSON in UTF-8, plain or gzip.");
       } else if (documents.otherLines() > 0) {
