@@ -5,11 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
+import dev.weft.testing.InSuite;
 import dev.weft.testing.Numbers;
 import dev.weft.testing.Project;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
+import dev.weft.testing.Suite;
 import dev.weft.testing.Telemetry;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,18 +24,20 @@ import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** The hdfs pack on a real NameNode and DataNode: healthy, then with a slow disk, then flooded. */
+/** The hdfs pack on a real NameNode and two DataNodes: healthy, with a slow disk, then flooded. */
+@InSuite(Suite.CI)
 class HdfsIT {
   private static final String PROTOCOL = "org.apache.hadoop.hdfs.protocol.ClientProtocol/";
   private static final Duration SLOW_SYNC = Duration.ofMillis(1200);
   private static final int FILE_SIZE = 3_000_000;
+  private static final int PACKET_SIZE = 65_536;
 
   private static Workspace workspace;
   private static Jvm client;
   private static Telemetry healthy;
   private static Telemetry seen;
   private static Map<String, Object> hadoopsLocks;
-  private static Map<String, Object> hadoopsDataNode;
+  private static List<Map<String, Object>> hadoopsDataNodes;
   private static Map<String, Object> hadoopsRpc;
 
   @BeforeAll
@@ -44,6 +49,8 @@ class HdfsIT {
         workspace
             .cluster()
             .hdfsAlone()
+            .dataNodes(2)
+            .set("dfs.replication", "2")
             .agent(Project.agentJar(), rules, Role.NAME_NODE, Role.DATA_NODE)
             .set("fs.defaultFS", "hdfs://127.0.0.1:" + port)
             .set("ipc." + port + ".backoff.enable", "true")
@@ -79,7 +86,10 @@ class HdfsIT {
 
       hadoopsLocks = hdfs.nameNode().jmx("Hadoop:service=NameNode,name=FSNamesystem");
       hadoopsRpc = hdfs.nameNode().jmx("Hadoop:service=NameNode,name=RpcActivityForPort" + port);
-      hadoopsDataNode = hdfs.dataNode().jmx("Hadoop:service=DataNode,name=DataNodeActivity*");
+      hadoopsDataNodes =
+          hdfs.dataNodes().stream()
+              .map(node -> node.jmx("Hadoop:service=DataNode,name=DataNodeActivity*"))
+              .toList();
     }
     seen = workspace.telemetry();
   }
@@ -159,18 +169,33 @@ class HdfsIT {
     Histogram disk = seen.histogram("hdfs.datanode.disk.duration");
 
     assertThat(seen.counter("hdfs.datanode.write.size").count())
-        .isEqualTo(FILE_SIZE)
-        .isEqualTo(number(hadoopsDataNode, "BytesWritten"));
+        .isEqualTo(2 * FILE_SIZE)
+        .isEqualTo(ofDataNodes("BytesWritten"));
     assertThat(seen.histogram("hdfs.datanode.read.size").sum())
-        .isEqualTo((double) number(hadoopsDataNode, "BytesRead"));
+        .isEqualTo((double) ofDataNodes("BytesRead"));
     assertThat(seen.histogram("hdfs.datanode.send.network").count())
         .isPositive()
-        .isEqualTo(number(hadoopsDataNode, "SendDataPacketBlockedOnNetworkNanosNumOps"));
+        .isEqualTo(ofDataNodes("SendDataPacketBlockedOnNetworkNanosNumOps"));
     assertThat(
             disk.where(series -> series.attribute("code.function.name").contains(".sync")).count())
         .isPositive()
-        .isEqualTo(number(hadoopsDataNode, "FsyncNanosNumOps"));
-    assertThat(disk.values("volume")).singleElement().asString().contains("/dfs/data");
+        .isEqualTo(ofDataNodes("FsyncNanosNumOps"));
+    assertThat(disk.values("volume")).hasSize(2).allMatch(volume -> volume.contains("/dfs/data"));
+  }
+
+  @Test
+  void onlyTheFirstDataNodeOfAPipelineTimesTheNext() {
+    Histogram mirrored = seen.histogram("hdfs.datanode.mirror.duration");
+    Histogram acknowledged = seen.histogram("hdfs.datanode.ack.round_trip");
+
+    assertThat(acknowledged.count())
+        .isPositive()
+        .isEqualTo(ofDataNodes("PacketAckRoundTripTimeNanosNumOps"));
+    assertThat(acknowledged.max()).isStrictlyBetween(0.0, (double) Fork.PATIENCE.toSeconds());
+    assertThat(mirrored.count()).isGreaterThanOrEqualTo(FILE_SIZE / PACKET_SIZE);
+    assertThat(mirrored.values("process.pid"))
+        .hasSize(1)
+        .isEqualTo(acknowledged.values("process.pid"));
   }
 
   @Test
@@ -206,6 +231,10 @@ class HdfsIT {
 
   private static Histogram called(Telemetry telemetry, String method) {
     return telemetry.histogram("rpc.client.call.duration").where("rpc.method", PROTOCOL + method);
+  }
+
+  private static long ofDataNodes(String attribute) {
+    return hadoopsDataNodes.stream().mapToLong(bean -> number(bean, attribute)).sum();
   }
 
   private static long number(Map<String, Object> bean, String attribute) {

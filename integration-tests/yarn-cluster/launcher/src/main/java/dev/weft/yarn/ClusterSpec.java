@@ -32,6 +32,7 @@ public final class ClusterSpec {
   final List<Companion> companions = new ArrayList<>();
   final Map<String, String> environment = new HashMap<>();
   int nodeManagers = 1;
+  int dataNodes = 1;
   boolean hasYarn = true;
   @Nullable Hdfs hdfs;
 
@@ -51,6 +52,12 @@ public final class ClusterSpec {
 
   public ClusterSpec nodeManagers(int count) {
     nodeManagers = count;
+    return this;
+  }
+
+  /** For a cluster with {@link #hdfs}. */
+  public ClusterSpec dataNodes(int count) {
+    dataNodes = count;
     return this;
   }
 

@@ -7,19 +7,20 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A NameNode and a DataNode, as the default file system of a cluster. Anyone may write in it. */
+/** A NameNode and DataNodes, as the default file system of a cluster. Anyone may write in it. */
 public final class Hdfs implements Companion {
   private static final String NAME_NODE = "org.apache.hadoop.hdfs.server.namenode.NameNode";
   private static final String DATA_NODE = "org.apache.hadoop.hdfs.server.datanode.DataNode";
 
   private final ClusterSpec spec;
   private final Path syncDelay;
+  private final List<Daemon> dataNodes = new ArrayList<>();
   private @Nullable Daemon nameNode;
-  private @Nullable Daemon dataNode;
 
   Hdfs(ClusterSpec spec) {
     this.spec = spec;
@@ -27,10 +28,8 @@ public final class Hdfs implements Companion {
     spec.set("fs.defaultFS", "hdfs://" + Ports.freeAddress())
         .set("dfs.namenode.http-address", Ports.freeAddress())
         .set("dfs.datanode.hostname", "127.0.0.1")
-        .set("dfs.datanode.address", Ports.freeAddress())
-        .set("dfs.datanode.ipc.address", Ports.freeAddress())
-        .set("dfs.datanode.http.address", Ports.freeAddress())
         .set("dfs.replication", "1")
+        .set("dfs.namenode.redundancy.considerLoad", "false")
         .set("dfs.permissions.enabled", "false")
         .set("dfs.namenode.safemode.extension", "0")
         .set("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "50")
@@ -55,23 +54,36 @@ public final class Hdfs implements Companion {
                 cluster.run("namenode", spec.flags(Role.NAME_NODE), List.of(), List.of(NAME_NODE)),
             cluster.setting("dfs.namenode.http-address"),
             List.of("Starting services required for active state"));
-    // Once its retries are used up, a DataNode sleeps for 5 s.
-    List<String> main = List.of(DATA_NODE, "-Dipc.client.connect.max.retries=3000");
-    dataNode =
-        new Daemon(
-            () -> cluster.run("datanode", spec.flags(Role.DATA_NODE), List.of(), main),
-            cluster.setting("dfs.datanode.http.address"),
-            List.of("Successfully sent block report"));
+    for (int i = 1; i <= spec.dataNodes; i++) {
+      dataNodes.add(startDataNode(cluster, i));
+    }
     nameNode.awaitReady();
-    dataNode.awaitReady();
+    dataNodes.forEach(Daemon::awaitReady);
+  }
+
+  private Daemon startDataNode(YarnCluster cluster, int number) {
+    String webAddress = Ports.freeAddress();
+    List<String> main =
+        List.of(
+            DATA_NODE,
+            "-Ddfs.datanode.address=" + Ports.freeAddress(),
+            "-Ddfs.datanode.ipc.address=" + Ports.freeAddress(),
+            "-Ddfs.datanode.http.address=" + webAddress,
+            "-Ddfs.datanode.data.dir=" + spec.dir.resolve("dfs/data" + number).toUri(),
+            // Once its retries are used up, a DataNode sleeps for 5 s.
+            "-Dipc.client.connect.max.retries=3000");
+    return new Daemon(
+        () -> cluster.run("datanode" + number, spec.flags(Role.DATA_NODE), List.of(), main),
+        webAddress,
+        List.of("Successfully sent block report"));
   }
 
   public Daemon nameNode() {
     return Objects.requireNonNull(nameNode);
   }
 
-  public Daemon dataNode() {
-    return Objects.requireNonNull(dataNode);
+  public List<Daemon> dataNodes() {
+    return List.copyOf(dataNodes);
   }
 
   /** From now on, each sync of the NameNode's edit log takes this much longer. Zero heals it. */
