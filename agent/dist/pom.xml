@@ -114,6 +114,17 @@
                 <java classname="dev.weft.core.rules.ParsedPacks" classpath="${project.build.directory}/flat.jar" failonerror="true">
                   <arg file="${project.build.directory}/packs"/>
                 </java>
+                <!-- For StaticInitializers. What is excluded would load libraries that a JVM may never need. -->
+                <pathconvert property="initializers" pathsep="${line.separator}">
+                  <restrict>
+                    <zipfileset src="${project.build.directory}/flat.jar"
+                                includes="dev/weft/api/**/*.class,dev/weft/core/**/*.class"
+                                excludes="**/control/**,**/weave/**,**/receiver/encoding/**,**/receiver/otlp/**,**/receiver/prometheus/**"/>
+                    <contains text="&lt;clinit&gt;" encoding="ISO-8859-1"/>
+                  </restrict>
+                  <packagemapper from="${project.build.directory}/flat.jar:*.class" to="*"/>
+                </pathconvert>
+                <echo file="${project.build.directory}/static-initializers.txt" message="${initializers}"/>
                 <delete file="${project.build.directory}/weft-agent.jar"/>
                 <jar destfile="${project.build.directory}/weft-agent.jar" filesonly="true">
                   <manifest>
@@ -128,6 +139,7 @@
                   <zipfileset src="${project.build.directory}/flat.jar" includes="dev/weft/boot/**"/>
                   <zipfileset src="${project.build.directory}/flat.jar" excludes="dev/weft/boot/**,META-INF/MANIFEST.MF" prefix="META-INF/weft"/>
                   <zipfileset dir="${project.build.directory}/packs" prefix="META-INF/weft/packs"/>
+                  <zipfileset file="${project.build.directory}/static-initializers.txt" prefix="META-INF/weft"/>
                 </jar>
               </target>
             </configuration>

@@ -1,5 +1,6 @@
 package dev.weft.export;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Project;
@@ -51,6 +52,17 @@ class JarIT {
         .isNotEmpty()
         .allSatisfy(
             (name, version) -> assertThat(version).as(name).isLessThanOrEqualTo(Opcodes.V1_8));
+  }
+
+  @Test
+  void listsTheClassesWhoseInitializersMustRunEarly() throws IOException {
+    try (ZipFile jar = new ZipFile(Project.agentJar().toFile())) {
+      ZipEntry list = jar.getEntry("META-INF/weft/static-initializers.txt");
+
+      assertThat(new String(jar.getInputStream(list).readAllBytes(), UTF_8).lines())
+          .contains("dev.weft.api.Span$Kind", "dev.weft.core.export.Backoff")
+          .doesNotContain("dev.weft.api.Exemplar", "dev.weft.core.receiver.otlp.Endpoint");
+    }
   }
 
   @Test

@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import net.bytebuddy.description.method.MethodDescription;
-import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.jar.asm.Label;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Opcodes;
@@ -40,9 +39,12 @@ final class HookCalls extends StackAwareMethodVisitor {
   /** A site, a start time, four operands and a result of two slots that is yet to be boxed. */
   private static final int DEEPEST_STACK = 9;
 
-  /** The superclass wants a method only to find a free slot, which is never asked of it. */
+  /**
+   * The superclass wants a method only to find a free slot, which is never asked of it. It has no
+   * declaring type, since describing one would load a hundred classes.
+   */
   private static final MethodDescription ANY_METHOD =
-      new MethodDescription.Latent.TypeInitializer(TypeDescription.ForLoadedType.of(Object.class));
+      new MethodDescription.Latent.TypeInitializer(null);
 
   private final MethodVisitor out;
   private final boolean inConstructor;
