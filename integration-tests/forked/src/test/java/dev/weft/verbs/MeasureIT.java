@@ -5,17 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.weft.prometheus.Http;
+import dev.weft.testing.Collector;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
 import dev.weft.testing.Jvm;
 import dev.weft.testing.Numbers;
 import dev.weft.testing.Span;
 import dev.weft.testing.Telemetry;
+import io.opentelemetry.proto.metrics.v1.HistogramDataPoint;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -96,6 +100,51 @@ class MeasureIT {
     assertThat(sizes.min()).isZero();
     assertThat(sizes.quantile(0.99)).isCloseTo(1000, within(50.0));
     assertThat(seen.exportsOf("write.size").get(0).getUnit()).isEqualTo("By");
+  }
+
+  static final class Blocks {
+    static final long[] SIZES = {0, 1, 2, 3, 1000, 1024, 1100, 4096, 1 << 27, 1L << 40, 1L << 41};
+
+    public static void main(String[] arguments) throws IOException {
+      LongStream.of(SIZES).forEach(Blocks::wrote);
+      System.in.read();
+    }
+
+    static void wrote(long bytes) {}
+  }
+
+  @Test
+  void explicitBucketsOfOtlpFitSizesFromNothingToTerabytes() {
+    String rules =
+        """
+        interval: 100ms
+        receivers: [{type: otlp, endpoint: '%s', histogram: explicit}]
+        rules: [{measure: '**$Blocks#wrote', name: block, histograms: {size: {value: arg0, unit: bytes}}}]
+        """;
+    try (Collector collector = Collector.http();
+        Fork host =
+            jvm(Blocks.class).withExactRules(rules.formatted(collector.endpoint())).start()) {
+      Telemetry sent = collector.await(all -> !wholeReadings(all).isEmpty());
+      host.finish().succeeded();
+
+      HistogramDataPoint point = wholeReadings(sent).get(0);
+      assertThat(point.getExplicitBoundsList()).startsWith(1.0, 2.0, 4.0).endsWith(0x1p40);
+      long counted = 0;
+      for (int i = 0; i < point.getExplicitBoundsCount(); i++) {
+        double bound = point.getExplicitBounds(i);
+        counted += point.getBucketCounts(i);
+        assertThat(counted)
+            .as("up to %.0f bytes", bound)
+            .isEqualTo(LongStream.of(Blocks.SIZES).filter(size -> size <= bound).count());
+      }
+    }
+  }
+
+  private static List<HistogramDataPoint> wholeReadings(Telemetry sent) {
+    return sent.exportsOf("block.size").stream()
+        .flatMap(metric -> metric.getHistogram().getDataPointsList().stream())
+        .filter(point -> point.getCount() == Blocks.SIZES.length)
+        .toList();
   }
 
   @Test
