@@ -99,17 +99,18 @@ class HeapExhaustionIT {
             "com/fasterxml/jackson/jr/ob/JSON",
             "io/prometheus/metrics/model/snapshots/Labels",
             "okhttp3/OkHttpClient",
-            "okhttp3/internal/http1/Http1ExchangeCodec",
+            "okhttp3/internal/http2/Http2ExchangeCodec",
             // First needed for a record, when changes of the metrics have been sent already.
             "dev/weft/core/receiver/encoding/LogEncoder");
     int port = Http.freePort();
     Path folder = Scratch.folder();
-    try (Collector collector = Collector.http()) {
+    try (Collector collector = Collector.grpc()) {
       Files.writeString(folder.resolve("rules.yaml"), RULES.formatted(port, collector.endpoint()));
       try (Fork host =
           jvm(Glutton.class)
               .in(folder)
               .withFlags("-javaagent:" + agentWithFamineIn(victims) + "=rules.yaml")
+              .withEnvironment("OTEL_EXPORTER_OTLP_PROTOCOL", "grpc")
               .withArguments("bite", "bite")
               .start()) {
         collector.await(seen -> seen.histogram("bite.duration").count() == 2);

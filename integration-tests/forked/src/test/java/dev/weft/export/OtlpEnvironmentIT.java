@@ -11,6 +11,7 @@ import dev.weft.testing.Fork;
 import dev.weft.testing.Jdk;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
+import dev.weft.testing.Telemetry;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,35 @@ class OtlpEnvironmentIT {
           .extracting(Collector.Request::path)
           .containsOnly("/otlp/v1/metrics");
       assertThat(traces.requests()).extracting(Collector.Request::path).containsOnly("/v1/traces");
+    }
+  }
+
+  @Test
+  void propertiesStandForVariablesAndPlainHttpLoadsNoLibraryToExport() {
+    try (Collector collector = Collector.http();
+        Fork host =
+            Jvm.jvm(Mill.class)
+                .withExactRules("rules: [trace: '**.Mill#grind']")
+                .withEnvironment("OTEL_SERVICE_NAME", "outranked")
+                .withEnvironment(OTLP + "COMPRESSION", "zstd")
+                .withFlags(
+                    "-verbose:class",
+                    "-Dotel.exporter.otlp.endpoint=" + collector.endpoint(),
+                    "-Dotel.service.name=shop",
+                    "-Dotel.resource.attributes=team=storage",
+                    "-Dotel.metric.export.interval=10")
+                .withArguments("burst 3")
+                .start()) {
+      Telemetry seen =
+          collector.await(
+              all -> all.exportsOf("method.duration").size() > 30 && !all.spans().isEmpty());
+      host.finish().succeeded();
+
+      assertThat(seen.spans().where("service.name", "shop").where("team", "storage")).isNotEmpty();
+      assertThat(host.messages()).singleElement().asString().contains("\"zstd\" is not known");
+      assertThat(host.stdout())
+          .contains("PlainHttpConnection")
+          .doesNotContain("okhttp3.", "kotlin.", "bytebuddy.utility.dispatcher.");
     }
   }
 

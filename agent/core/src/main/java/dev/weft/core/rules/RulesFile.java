@@ -15,7 +15,7 @@ public final class RulesFile {
   final List<String> faults = new ArrayList<>();
   final Map<String, String> faultyRules = new LinkedHashMap<>();
   String service;
-  long intervalNanos = 10_000_000_000L;
+  long intervalNanos = DefaultInterval.NANOS;
   long maxIdleNanos = TimeUnit.DAYS.toNanos(1);
   int maxMethods = 5000;
   boolean jmx;

@@ -22,6 +22,7 @@ import dev.weft.core.receiver.otlp.OtlpReceiverFactory;
 import dev.weft.core.receiver.prometheus.PrometheusReceiverFactory;
 import dev.weft.core.rules.BeanNames;
 import dev.weft.core.rules.Rule;
+import dev.weft.core.support.OtelEnvironment;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -68,7 +69,7 @@ final class Catalog {
   }
 
   static String defaultReceiverType() {
-    return OtlpReceiverFactory.isConfiguredBy(System.getenv()) ? "otlp" : "console";
+    return OtlpReceiverFactory.isConfiguredBy(OtelEnvironment.ofThisJvm()) ? "otlp" : "console";
   }
 
   private static final class Carriers implements Carrier.Catalog {

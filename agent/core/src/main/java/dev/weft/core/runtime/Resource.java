@@ -6,6 +6,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.SpanContext;
 import dev.weft.core.probe.Ids;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.OtelEnvironment;
 import dev.weft.core.support.YarnContainer;
 import java.io.BufferedReader;
 import java.io.File;
@@ -88,7 +89,8 @@ final class Resource {
 
   private static Attributes fromEnvironment() {
     Attributes.Builder given = Attributes.builder();
-    String pairs = System.getenv("OTEL_RESOURCE_ATTRIBUTES");
+    OtelEnvironment environment = OtelEnvironment.ofThisJvm();
+    String pairs = environment.get("OTEL_RESOURCE_ATTRIBUTES");
     for (String pair : pairs == null ? new String[0] : pairs.split(",", -1)) {
       int equals = pair.indexOf('=');
       try {
@@ -105,7 +107,6 @@ final class Resource {
                 + " in OTEL_RESOURCE_ATTRIBUTES is skipped; write a percent sign as %25");
       }
     }
-    String service = System.getenv("OTEL_SERVICE_NAME");
-    return given.put(SERVICE_NAME, service == null || service.isEmpty() ? null : service).build();
+    return given.put(SERVICE_NAME, environment.get("OTEL_SERVICE_NAME")).build();
   }
 }

@@ -4,22 +4,22 @@ import java.io.IOException;
 import okhttp3.MediaType;
 import okhttp3.RequestBody;
 import okio.BufferedSink;
+import org.jspecify.annotations.Nullable;
 
 /** Written piece by piece, since OkHttp would first copy all of it into buffers of its own. */
 final class Body extends RequestBody {
   private static final int PIECE_BYTES = 16 * 1024;
 
   private final byte[] content;
-  private final MediaType type;
 
-  Body(byte[] content, String type) {
+  Body(byte[] content) {
     this.content = content;
-    this.type = MediaType.get(type);
   }
 
+  /** It is among the headers. */
   @Override
-  public MediaType contentType() {
-    return type;
+  public @Nullable MediaType contentType() {
+    return null;
   }
 
   @Override

@@ -19,13 +19,18 @@ final class Endpoint {
   /** Scheme, host and port. */
   final String origin;
 
+  final String host;
+  final int port;
   final @Nullable String user;
   final String path;
   final String query;
 
   private Endpoint(Matcher url) {
-    String port = url.group("port") == null ? "" : ":" + url.group("port");
-    origin = (url.group("scheme") + "://" + url.group("host") + port).toLowerCase(Locale.ROOT);
+    String scheme = url.group("scheme").toLowerCase(Locale.ROOT);
+    String givenPort = url.group("port");
+    host = url.group("host").toLowerCase(Locale.ROOT);
+    port = givenPort != null ? Integer.parseInt(givenPort) : scheme.equals("https") ? 443 : 80;
+    origin = scheme + "://" + host + (givenPort == null ? "" : ":" + givenPort);
     user = url.group("user");
     path = url.group("path") == null ? "" : url.group("path");
     query = url.group("query") == null ? "" : url.group("query");
@@ -34,11 +39,11 @@ final class Endpoint {
   static Endpoint parse(String text, Option source) {
     Matcher url = URL.matcher(text);
     if (url.matches()) {
-      int port = url.group("port") == null ? 80 : Integer.parseInt(url.group("port"));
-      if (port < 1 || port > 65535) {
-        throw source.fault("port " + port + " is not from 1 to 65535");
+      Endpoint endpoint = new Endpoint(url);
+      if (endpoint.port < 1 || endpoint.port > 65535) {
+        throw source.fault("port " + endpoint.port + " is not from 1 to 65535");
       }
-      return new Endpoint(url);
+      return endpoint;
     }
     String shown = text.replaceFirst("^([^:/]*://)?.*@", "$1").replaceFirst("\\?.*", "");
     throw source.fault(
@@ -52,6 +57,11 @@ final class Endpoint {
   boolean hasOriginOf(String text) {
     Matcher url = URL.matcher(text);
     return url.matches() && new Endpoint(url).origin.equals(origin);
+  }
+
+  /** The host, with the port if one was given. */
+  String authority() {
+    return origin.substring(origin.indexOf("//") + 2);
   }
 
   boolean isSecure() {

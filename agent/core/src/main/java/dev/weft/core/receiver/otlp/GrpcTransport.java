@@ -2,32 +2,35 @@ package dev.weft.core.receiver.otlp;
 
 import io.opentelemetry.exporter.internal.RetryUtil;
 import io.opentelemetry.sdk.common.export.GrpcStatusCode;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import okhttp3.Request;
-import okio.Buffer;
-import okio.BufferedSource;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.zip.GZIPInputStream;
 import okio.ByteString;
-import okio.GzipSource;
-import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /** OTLP over gRPC: one length-prefixed message each way, on HTTP/2. */
 final class GrpcTransport implements Transport {
   private static final int PREFIX_BYTES = 5;
 
+  /** How gRPC's servers for Go, C and Java refuse a message for its size. */
+  private static final Pattern ABOUT_SIZE = Pattern.compile("larger than max|exceeds maximum size");
+
   @Override
-  public void wrap(Request.Builder request, byte[] message, boolean gzip) {
-    ByteBuffer frame = ByteBuffer.allocate(PREFIX_BYTES + message.length);
-    frame.put((byte) (gzip ? 1 : 0)).putInt(message.length).put(message);
-    request
-        .post(new Body(frame.array(), "application/grpc"))
-        .header("te", "trailers")
-        .header("grpc-accept-encoding", "identity,gzip");
+  public byte[] wrap(Map<String, String> headers, byte[] message, boolean gzip) {
+    headers.put("Content-Type", "application/grpc");
+    headers.put("te", "trailers");
+    headers.put("grpc-accept-encoding", "identity,gzip");
     if (gzip) {
-      request.header("grpc-encoding", "gzip");
+      headers.put("grpc-encoding", "gzip");
     }
+    ByteBuffer frame = ByteBuffer.allocate(PREFIX_BYTES + message.length);
+    return frame.put((byte) (gzip ? 1 : 0)).putInt(message.length).put(message).array();
   }
 
   @Override
@@ -45,7 +48,9 @@ final class GrpcTransport implements Transport {
     Duration delay = retryDelay(reply);
     // OTLP retries this one only when the collector says that it can recover.
     if (status == GrpcStatusCode.RESOURCE_EXHAUSTED && delay == null) {
-      return Verdict.tooLarge(problem);
+      return ABOUT_SIZE.matcher(problem).find()
+          ? Verdict.tooLarge(problem)
+          : Verdict.perhapsTooLarge(problem);
     }
     if (RetryUtil.retryableGrpcStatusCodes().contains(number)) {
       return Verdict.retry(problem, delay == null ? Duration.ZERO : delay);
@@ -58,12 +63,12 @@ final class GrpcTransport implements Transport {
     if (reply.body.length <= PREFIX_BYTES) {
       return new byte[0];
     }
-    Buffer message = new Buffer().write(reply.body, PREFIX_BYTES, reply.body.length - PREFIX_BYTES);
+    byte[] message = Arrays.copyOfRange(reply.body, PREFIX_BYTES, reply.body.length);
     if (reply.body[0] == 0) {
-      return message.readByteArray();
+      return message;
     }
-    try (BufferedSource unpacked = Okio.buffer(new GzipSource(message))) {
-      return Reply.read(unpacked);
+    try (InputStream unpacked = new GZIPInputStream(new ByteArrayInputStream(message))) {
+      return Reply.readBody(unpacked, Reply.LONGEST_BODY);
     } catch (IOException e) {
       return new byte[0];
     }

@@ -20,14 +20,19 @@ final class Headers {
     if (options.settings.text("endpoint") == null
         || theirs == null
         || endpoint.hasOriginOf(theirs)) {
-      addList(options.variable("HEADERS"), headers);
+      try {
+        addList(options.variable("HEADERS"), headers);
+      } catch (IllegalArgumentException e) {
+        headers.clear();
+        options.ignore(e);
+      }
     }
     if (endpoint.user != null) {
       String user = decode(endpoint.user.contains(":") ? endpoint.user : endpoint.user + ":");
       headers.put(
           "Authorization", "Basic " + Base64.getEncoder().encodeToString(user.getBytes(UTF_8)));
     }
-    addList(new Option(options.settings, "headers"), headers);
+    addList(Option.setting(options.settings, "headers"), headers);
     for (Map.Entry<String, String> header : options.settings.under("headers.").entrySet()) {
       if (!add(header.getKey(), header.getValue(), headers)) {
         throw Settings.fault(

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.opentelemetry.exporter.internal.RetryUtil;
 import java.time.Duration;
-import okhttp3.Request;
+import java.util.Map;
 
 /** OTLP over HTTP, with protobuf bodies. */
 final class HttpTransport implements Transport {
@@ -17,11 +17,12 @@ final class HttpTransport implements Transport {
   }
 
   @Override
-  public void wrap(Request.Builder request, byte[] message, boolean gzip) {
-    request.post(new Body(message, PROTOBUF));
+  public byte[] wrap(Map<String, String> headers, byte[] message, boolean gzip) {
+    headers.put("Content-Type", PROTOBUF);
     if (gzip) {
-      request.header("Content-Encoding", "gzip");
+      headers.put("Content-Encoding", "gzip");
     }
+    return message;
   }
 
   @Override
@@ -70,9 +71,10 @@ final class HttpTransport implements Transport {
     if (!route.shown().endsWith(route.signal.httpPath)) {
       return "; an endpoint for one signal is used as it is, so add " + route.signal.httpPath;
     }
-    return route.shown().matches(".*/v1/(.*/)?v1/.*")
+    // A /v1 further up is no mistake: Prometheus takes metrics alone, at /api/v1/otlp.
+    return route.shown().matches(".*/v1(/traces|/metrics|/logs)?" + route.signal.httpPath)
         ? "; " + route.signal.httpPath + " is added to the endpoint, so leave /v1 out of it"
-        : "; check the path, or leave this signal out with the signals setting";
+        : "; if it takes only some signals, name them with the signals setting; else check the path";
   }
 
   @Override

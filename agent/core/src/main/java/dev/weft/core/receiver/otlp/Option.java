@@ -1,7 +1,9 @@
 package dev.weft.core.receiver.otlp;
 
 import dev.weft.core.export.Settings;
+import dev.weft.core.support.OtelEnvironment;
 import java.nio.file.Path;
+import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /** A setting or a variable. A fault in it is reported under the name that the user wrote. */
@@ -9,17 +11,31 @@ final class Option {
   private final Settings source;
   private final String key;
 
-  Option(Settings source, String key) {
+  /** Null for a setting. */
+  private final @Nullable String variable;
+
+  private Option(Settings source, String key, @Nullable String variable) {
     this.source = source;
     this.key = key;
+    this.variable = variable;
+  }
+
+  static Option setting(Settings settings, String key) {
+    return new Option(settings, key, null);
+  }
+
+  static Option variable(OtelEnvironment environment, String name) {
+    String key = environment.spelling(name);
+    return new Option(
+        new Settings(Collections.singletonMap(key, environment.get(name, ""))), key, name);
   }
 
   boolean isSetting() {
-    return !key.startsWith(Options.PREFIX);
+    return variable == null;
   }
 
   boolean isForOneSignal(OtlpSignal signal) {
-    return key.startsWith(Options.PREFIX + signal);
+    return variable != null && variable.startsWith(Options.PREFIX + signal);
   }
 
   @Nullable String text() {
@@ -34,11 +50,8 @@ final class Option {
     return source.path(key);
   }
 
-  /** A setting has a unit, and a variable is in milliseconds, where zero is no limit. */
-  long nanos(long fallback) {
-    if (isSetting()) {
-      return source.nanos(key, fallback);
-    }
+  /** Of a variable, which is in milliseconds, and where zero is no limit. */
+  long nanos() {
     int millis = source.integer(key, 0, 0, Integer.MAX_VALUE);
     return millis == 0 ? Long.MAX_VALUE : millis * 1_000_000L;
   }

@@ -3,6 +3,7 @@ package dev.weft.core.receiver.otlp;
 import dev.weft.api.Signal;
 import dev.weft.core.export.Settings;
 import dev.weft.core.receiver.encoding.MetricStyle;
+import dev.weft.core.support.OtelEnvironment;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -15,26 +16,26 @@ final class OtlpConfig {
   final Map<Signal, Route> routes = new EnumMap<>(Signal.class);
   final MetricStyle style;
 
-  private OtlpConfig(Settings settings, Settings environment) {
+  /** About variables whose values are ignored. */
+  final Set<String> warnings = new LinkedHashSet<>();
+
+  private OtlpConfig(Settings settings, OtelEnvironment environment) {
     for (OtlpSignal signal : OtlpSignal.values()) {
-      // An endpoint in the rules outranks a switch that may be meant for the host's own SDK.
-      boolean off =
-          settings.text("endpoint") == null
-              && environment.text("OTEL_" + signal + "_EXPORTER", "").equalsIgnoreCase("none");
-      if (!off) {
-        routes.put(signal.signal, new Route(new Options(signal, settings, environment)));
+      Options options = new Options(signal, settings, environment, warnings);
+      if (options.isSwitchedOn()) {
+        routes.put(signal.signal, new Route(options));
       }
     }
-    Options metrics = new Options(OtlpSignal.METRICS, settings, environment);
+    Options metrics = new Options(OtlpSignal.METRICS, settings, environment, warnings);
     String temporality =
-        metrics
-            .find("temporality", "TEMPORALITY_PREFERENCE")
-            .choice("cumulative", "delta", "lowmemory");
-    Option histogram = metrics.find("histogram", "DEFAULT_HISTOGRAM_AGGREGATION");
+        metrics.choice("temporality", "TEMPORALITY_PREFERENCE", "cumulative", "delta", "lowmemory");
     String shape =
-        histogram.isSetting()
-            ? histogram.choice("exponential", "explicit")
-            : histogram.choice("base2_exponential_bucket_histogram", "explicit_bucket_histogram");
+        settings.text("histogram") != null
+            ? settings.choice("histogram", "exponential", "explicit")
+            : metrics.variableChoice(
+                "DEFAULT_HISTOGRAM_AGGREGATION",
+                "base2_exponential_bucket_histogram",
+                "explicit_bucket_histogram");
     style =
         new MetricStyle(
             !temporality.equals("cumulative"),
@@ -42,7 +43,7 @@ final class OtlpConfig {
             settings.integer("max_buckets", USUAL_BUCKETS, 8, MetricStyle.ALL_BUCKETS));
   }
 
-  static OtlpConfig read(Map<String, String> settings, Map<String, String> environment) {
+  static OtlpConfig read(Map<String, String> settings, OtelEnvironment environment) {
     return new OtlpConfig(
         Settings.of(
             "otlp",
@@ -59,7 +60,7 @@ final class OtlpConfig {
             "temporality",
             "histogram",
             "max_buckets"),
-        new Settings(environment));
+        environment);
   }
 
   String target() {
@@ -67,6 +68,6 @@ final class OtlpConfig {
     for (Route route : routes.values()) {
       targets.add(route.endpoint.shown() + (route.grpc ? " (grpc)" : ""));
     }
-    return String.join(", ", targets);
+    return targets.isEmpty() ? "nowhere: OTEL_* switches it off" : String.join(", ", targets);
   }
 }

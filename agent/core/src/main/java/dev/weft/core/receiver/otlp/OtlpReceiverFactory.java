@@ -3,26 +3,26 @@ package dev.weft.core.receiver.otlp;
 import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.core.export.BuiltInFactory;
+import dev.weft.core.support.OtelEnvironment;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
 /** Makes {@code otlp} receivers. */
 public final class OtlpReceiverFactory implements BuiltInFactory {
-  private final Map<String, String> environment;
+  private final OtelEnvironment environment;
 
   public OtlpReceiverFactory() {
-    this(System.getenv());
+    this(OtelEnvironment.ofThisJvm());
   }
 
-  OtlpReceiverFactory(Map<String, String> environment) {
+  OtlpReceiverFactory(OtelEnvironment environment) {
     this.environment = environment;
   }
 
   /** Whether these variables name a collector. */
-  public static boolean isConfiguredBy(Map<String, String> environment) {
+  public static boolean isConfiguredBy(OtelEnvironment environment) {
     for (String signal : new String[] {"", "TRACES_", "METRICS_", "LOGS_"}) {
-      String endpoint = environment.get("OTEL_EXPORTER_OTLP_" + signal + "ENDPOINT");
-      if (endpoint != null && !endpoint.trim().isEmpty()) {
+      if (environment.get(Options.PREFIX + signal + "ENDPOINT") != null) {
         return true;
       }
     }
@@ -57,6 +57,10 @@ public final class OtlpReceiverFactory implements BuiltInFactory {
 
   @Override
   public Receiver create(ReceiverContext context) {
-    return new OtlpReceiver(OtlpConfig.read(context.settings(), environment), context);
+    OtlpConfig config = OtlpConfig.read(context.settings(), environment);
+    for (String warning : config.warnings) {
+      context.warn(warning);
+    }
+    return new OtlpReceiver(config, context);
   }
 }

@@ -1,33 +1,39 @@
 package dev.weft.core.receiver.otlp;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import okhttp3.Response;
-import okio.BufferedSource;
+import java.io.InputStream;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A collector's answer, read whole up to a limit. */
 final class Reply {
-  private static final int LONGEST_BODY = 64 * 1024;
+  static final int LONGEST_BODY = 64 * 1024;
 
   final int status;
   final byte[] body;
 
-  private final okhttp3.Headers headers;
+  private final Map<String, String> headers;
 
-  Reply(Response response) throws IOException {
-    status = response.code();
-    body = read(response.body().source());
-    boolean cut = body.length == LONGEST_BODY;
-    headers =
-        cut
-            ? response.headers()
-            : response.headers().newBuilder().addAll(response.trailers()).build();
+  /** The map must find a name in any letter case. */
+  Reply(int status, Map<String, String> headers, byte[] body) {
+    this.status = status;
+    this.headers = headers;
+    this.body = body;
   }
 
-  static byte[] read(BufferedSource source) throws IOException {
-    return source.request(LONGEST_BODY)
-        ? source.readByteArray(LONGEST_BODY)
-        : source.readByteArray();
+  /** Reads to the end of the stream, or that many bytes. */
+  static byte[] readBody(InputStream in, int most) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] piece = new byte[Math.min(most, 1024)];
+    while (body.size() < most) {
+      int length = in.read(piece, 0, Math.min(piece.length, most - body.size()));
+      if (length < 0) {
+        break;
+      }
+      body.write(piece, 0, length);
+    }
+    return body.toByteArray();
   }
 
   /** From the headers or the trailers, since gRPC puts its status in either. */
@@ -36,7 +42,6 @@ final class Reply {
   }
 
   String header(String name, String fallback) {
-    String value = header(name);
-    return value == null ? fallback : value;
+    return headers.getOrDefault(name, fallback);
   }
 }

@@ -22,7 +22,7 @@ final class Route {
 
   Route(Options options) {
     signal = options.signal;
-    grpc = options.find("protocol").choice("http/protobuf", "grpc", "http").equals("grpc");
+    grpc = options.choice("protocol", "PROTOCOL", "http/protobuf", "grpc", "http").equals("grpc");
     Option address = options.find("endpoint");
     endpoint = Endpoint.parse(withScheme(address, options), address);
     if (grpc) {
@@ -33,8 +33,8 @@ final class Route {
       path = endpoint.path.replaceFirst("/+$", "") + signal.httpPath;
     }
     headers = Headers.of(options, endpoint);
-    gzip = options.find("compression").choice("none", "gzip").equals("gzip");
-    timeoutNanos = options.find("timeout").nanos(USUAL_TIMEOUT);
+    gzip = options.choice("compression", "COMPRESSION", "none", "gzip").equals("gzip");
+    timeoutNanos = options.nanos("timeout", USUAL_TIMEOUT);
     tls = new TlsFiles(options, endpoint);
   }
 
@@ -45,14 +45,19 @@ final class Route {
     }
     // OTLP lets gRPC's variables leave the scheme out, and then means TLS unless told otherwise.
     if (grpc && !address.isSetting() && !text.contains("://")) {
-      boolean insecure = options.variable("INSECURE").choice("false", "true").equals("true");
+      boolean insecure = options.variableChoice("INSECURE", "false", "true").equals("true");
       return (insecure ? "http://" : "https://") + text;
     }
     return text;
   }
 
   String url() {
-    return endpoint.origin + path + (grpc ? "" : endpoint.query);
+    return endpoint.origin + target();
+  }
+
+  /** The path and the query. */
+  String target() {
+    return grpc ? path : path + endpoint.query;
   }
 
   /** For messages. */

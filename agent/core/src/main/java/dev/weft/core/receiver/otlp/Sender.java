@@ -14,9 +14,10 @@ import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.GZIPOutputStream;
 import javax.net.ssl.SSLException;
-import okhttp3.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,17 +25,12 @@ import org.jspecify.annotations.Nullable;
  * hide {@code Retry-After}, {@code RetryInfo} and partial success, and keep threads of their own.
  */
 final class Sender implements AutoCloseable {
-  /** A collector takes 4 MiB over gRPC unless it is told otherwise. */
-  private static final int LARGEST_REQUEST = 4_000_000;
-
-  private static final int SMALLEST_LIMIT = 32 * 1024;
-
   private final Route route;
   private final ReceiverContext context;
   private final Transport transport;
+  private final RequestLimit limit = new RequestLimit();
 
-  private @Nullable Connection connection;
-  private int limit = LARGEST_REQUEST;
+  private @Nullable CollectorConnection connection;
 
   Sender(Route route, ReceiverContext context) {
     this.route = route;
@@ -42,21 +38,22 @@ final class Sender implements AutoCloseable {
     transport = route.grpc ? new GrpcTransport() : new HttpTransport(route);
   }
 
-  /**
-   * The bytes that a request should stay under. It falls when the collector finds one too large.
-   */
   int limit() {
-    return limit;
+    return limit.bytes();
   }
 
   void send(byte[] message) throws DeliveryException {
     Verdict verdict =
-        message.length > LARGEST_REQUEST
+        message.length > RequestLimit.LARGEST
             ? Verdict.refused(
                 "takes requests of 4 MB, and one item has " + message.length + " bytes")
             : attempt(message);
-    if (verdict.tooLarge) {
-      limit = Math.max(SMALLEST_LIMIT, Math.min(limit, message.length / 2));
+    if (verdict.size == Verdict.Size.TOO_LARGE) {
+      limit.tooLarge(message.length);
+    } else if (verdict.size == Verdict.Size.SUSPECT) {
+      limit.perhapsTooLarge(message.length);
+    } else if (verdict.retryAfter == null && verdict.rejected < Long.MAX_VALUE) {
+      limit.accepted();
     }
     if (verdict.problem.isEmpty()) {
       return;
@@ -74,9 +71,12 @@ final class Sender implements AutoCloseable {
   private Verdict attempt(byte[] message) {
     try {
       if (connection == null) {
-        connection = new Connection(route);
+        connection =
+            PlainHttpConnection.canServe(route)
+                ? new PlainHttpConnection(route)
+                : new OkHttpConnection(route);
       }
-      return transport.judge(connection.exchange(request(message)));
+      return transport.judge(post(connection, message));
     } catch (IOException e) {
       // The next attempt starts afresh, and reads the certificates again.
       close();
@@ -88,13 +88,13 @@ final class Sender implements AutoCloseable {
     }
   }
 
-  private Request request(byte[] message) throws IOException {
-    Request.Builder request = new Request.Builder().url(route.url());
+  private Reply post(CollectorConnection through, byte[] message) throws IOException {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     Object version = context.resource().get("telemetry.distro.version");
-    request.header("User-Agent", version == null ? "weft" : "weft/" + version);
-    route.headers.forEach(request::header);
-    transport.wrap(request, route.gzip ? gzip(message) : message, route.gzip);
-    return request.build();
+    headers.put("User-Agent", version == null ? "weft" : "weft/" + version);
+    headers.putAll(route.headers);
+    byte[] body = transport.wrap(headers, route.gzip ? gzip(message) : message, route.gzip);
+    return through.post(headers, body);
   }
 
   private static byte[] gzip(byte[] message) throws IOException {
@@ -137,7 +137,7 @@ final class Sender implements AutoCloseable {
 
   @Override
   public void close() {
-    Connection old = connection;
+    CollectorConnection old = connection;
     connection = null;
     if (old != null) {
       old.close();

@@ -1,11 +1,11 @@
 package dev.weft.core.receiver.otlp;
 
-import okhttp3.Request;
+import java.util.Map;
 
 /** One of OTLP's two ways to wrap a request and to answer it. */
 interface Transport {
-  /** Adds the body, which is compressed already when {@code gzip} says so, and its headers. */
-  void wrap(Request.Builder request, byte[] message, boolean gzip);
+  /** Adds its headers and returns the body. The message is compressed already if it says so. */
+  byte[] wrap(Map<String, String> headers, byte[] message, boolean gzip);
 
   Verdict judge(Reply reply);
 

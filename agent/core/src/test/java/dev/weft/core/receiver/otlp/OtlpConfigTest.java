@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.weft.api.Signal;
+import dev.weft.core.support.OtelEnvironment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -14,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Reads settings only: nothing here connects to the addresses that it names. */
 class OtlpConfigTest {
   private final Map<String, String> environment = new HashMap<>();
+  private final Properties properties = new Properties();
 
   @ParameterizedTest
   @CsvSource({
@@ -72,6 +75,88 @@ class OtlpConfigTest {
 
     assertThat(config().routes).containsOnlyKeys(Signal.METRICS, Signal.SPANS);
     assertThat(config("endpoint", "http://c").routes).containsKey(Signal.LOGS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "prometheus, false, 0",
+    "'Console, OTLP', true, 0",
+    "'zipkin,otpl', false, 1",
+    "otpl, true, 1",
+    "' ', true, 0"
+  })
+  void signalIsSentWhenItsExportersIncludeOtlp(String exporters, boolean sent, int warnings) {
+    environment.put("OTEL_METRICS_EXPORTER", exporters);
+
+    assertThat(config().routes.containsKey(Signal.METRICS)).isEqualTo(sent);
+    assertThat(config().warnings).hasSize(warnings);
+  }
+
+  @Test
+  void disabledSdkSendsNothingUnlessTheRulesNameAnEndpoint() {
+    variable("ENDPOINT", "http://c");
+    environment.put("OTEL_SDK_DISABLED", "True");
+    assertThat(config().routes).isEmpty();
+    assertThat(config("endpoint", "http://c").routes).hasSize(3);
+
+    environment.put("OTEL_SDK_DISABLED", "1");
+    assertThat(config().routes).hasSize(3);
+    assertThat(config().warnings).singleElement().asString().startsWith("OTEL_SDK_DISABLED");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "TIMEOUT, 10s",
+    "TIMEOUT, -1",
+    "COMPRESSION, zstd",
+    "PROTOCOL, http/json",
+    "HEADERS, 'a=b,Bearer secret'",
+    "METRICS_TEMPORALITY_PREFERENCE, sometimes",
+    "METRICS_DEFAULT_HISTOGRAM_AGGREGATION, summary"
+  })
+  void unknownValueOfAVariableGivesOneWarningAndTheDefault(String name, String value) {
+    OtlpConfig usual = config();
+    variable(name, value);
+
+    assertThat(config()).usingRecursiveComparison().ignoringFields("warnings").isEqualTo(usual);
+    assertThat(config().warnings)
+        .singleElement()
+        .asString()
+        .startsWith("OTEL_EXPORTER_OTLP_" + name + ": ")
+        .doesNotContain("secret");
+  }
+
+  @Test
+  void unknownValueForOneSignalLeavesTheGeneralOne() {
+    variable("COMPRESSION", "gzip");
+    variable("LOGS_COMPRESSION", "zstd");
+
+    assertThat(route(Signal.LOGS).gzip).isTrue();
+  }
+
+  @Test
+  void systemPropertyOutranksItsVariableAndIsNamedAsItWasWritten() {
+    variable("TRACES_ENDPOINT", "http://variable");
+    properties.put("otel.exporter.otlp.traces.endpoint", "http://property/in");
+    properties.put("otel.exporter.otlp.timeout", "10s");
+
+    assertThat(route(Signal.SPANS).url()).isEqualTo("http://property/in");
+    assertThat(config().warnings)
+        .singleElement()
+        .asString()
+        .startsWith("otel.exporter.otlp.timeout");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "http://c/v1, leave /v1 out",
+    "http://c/v1/metrics, leave /v1 out",
+    "http://prometheus:9090/api/v1/otlp, name them with the signals setting"
+  })
+  void hintForA404TellsADoubledPathFromAnEndpointForMetricsAlone(String endpoint, String hint) {
+    Transport http = new HttpTransport(route(Signal.SPANS, "endpoint", endpoint));
+
+    assertThat(http.judge(new Reply(404, Map.of(), new byte[0])).problem).contains(hint);
   }
 
   @Test
@@ -140,6 +225,6 @@ class OtlpConfigTest {
   }
 
   private OtlpConfig config(String... keysAndValues) {
-    return OtlpConfig.read(settings(keysAndValues), environment);
+    return OtlpConfig.read(settings(keysAndValues), new OtelEnvironment(environment, properties));
   }
 }

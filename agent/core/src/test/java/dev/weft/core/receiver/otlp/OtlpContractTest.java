@@ -2,9 +2,11 @@ package dev.weft.core.receiver.otlp;
 
 import dev.weft.api.ReceiverFactory;
 import dev.weft.core.export.TelemetryReceiverContract;
+import dev.weft.core.support.OtelEnvironment;
 import dev.weft.testing.Collector;
 import dev.weft.testing.Telemetry;
 import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,7 +24,7 @@ class OtlpContractTest extends TelemetryReceiverContract {
 
   @Override
   protected ReceiverFactory factory() {
-    return new OtlpReceiverFactory(Map.of());
+    return new OtlpReceiverFactory(new OtelEnvironment(Map.of(), new Properties()));
   }
 
   @Override

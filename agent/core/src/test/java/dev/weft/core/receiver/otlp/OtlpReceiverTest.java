@@ -13,6 +13,7 @@ import dev.weft.api.Point;
 import dev.weft.api.Receiver;
 import dev.weft.api.Span;
 import dev.weft.core.export.Samples;
+import dev.weft.core.support.OtelEnvironment;
 import dev.weft.testing.Certificates;
 import dev.weft.testing.Collector;
 import io.opentelemetry.proto.metrics.v1.AggregationTemporality;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -121,7 +123,7 @@ class OtlpReceiverTest {
     List<Span> spans = Collections.nCopies(10, heavy(100_000));
     collector.refuse(413);
     open();
-    assertThat(failure(spans)).hasMessageEndingWith("later requests will be smaller");
+    assertThat(failure(spans)).hasMessageEndingWith("requests will be smaller");
     int refused = collector.drain().get(0).size();
     collector.recover();
 
@@ -129,6 +131,22 @@ class OtlpReceiverTest {
 
     assertThat(collector.telemetry().spans()).hasSize(10);
     assertThat(collector.requests()).allMatch(request -> request.size() <= refused / 2);
+  }
+
+  @Test
+  void onlyAStatedLimitKeepsRequestsSmallForGood() throws IOException {
+    List<Span> spans = Collections.nCopies(10, heavy(10_000));
+    collector.refuse(413); // over gRPC, a bare RESOURCE_EXHAUSTED
+    open();
+    failure(spans);
+    collector.recover();
+    receiver.spans(spans);
+    receiver.spans(spans);
+    collector.drain();
+
+    receiver.spans(spans);
+
+    assertThat(collector.requests().size() == 1).isEqualTo(isGrpc());
   }
 
   @Test
@@ -247,7 +265,9 @@ class OtlpReceiverTest {
     Map<String, String> settings =
         Samples.settings("endpoint", collector.endpoint(), "protocol", protocol, "timeout", "1m");
     settings.putAll(Samples.settings(keysAndValues));
-    receiver = new OtlpReceiverFactory(Map.of()).create(Samples.context(settings, warnings));
+    receiver =
+        new OtlpReceiverFactory(new OtelEnvironment(Map.of(), new Properties()))
+            .create(Samples.context(settings, warnings));
     return receiver;
   }
 

@@ -10,6 +10,8 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -27,17 +29,20 @@ import okhttp3.internal.connection.ConnectionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An HTTP client whose threads are all Weft's, and end when it is closed. That takes OkHttp's
- * internal task runner, and a deadline kept here, since OkHttp's timeouts start a global watchdog.
+ * For TLS, gRPC and proxies. Its threads are all Weft's, and end when it is closed. That takes
+ * OkHttp's internal task runner, and a deadline kept here, since OkHttp's timeouts start a global
+ * watchdog.
  */
-final class Connection implements AutoCloseable {
+final class OkHttpConnection implements CollectorConnection {
+  private final String url;
   private final long timeoutNanos;
   private final ThreadPoolExecutor threads;
   private final OkHttpClient client;
 
   private volatile @Nullable Socket socket;
 
-  Connection(Route route) throws IOException {
+  OkHttpConnection(Route route) throws IOException {
+    url = route.url();
     timeoutNanos = route.timeoutNanos;
     TaskRunner.RealBackend backend =
         new TaskRunner.RealBackend(work -> new WeftThread("otlp", work));
@@ -63,11 +68,17 @@ final class Connection implements AutoCloseable {
       builder.protocols(
           Collections.singletonList(route.grpc ? Protocol.H2_PRIOR_KNOWLEDGE : Protocol.HTTP_1_1));
     }
+    // Another agent adds its own to every builder, and would trace exports as the host's calls.
+    builder.interceptors().clear();
+    builder.networkInterceptors().clear();
     client = builder.build();
   }
 
-  Reply exchange(Request request) throws IOException {
-    Call call = client.newCall(request);
+  @Override
+  public Reply post(Map<String, String> headers, byte[] body) throws IOException {
+    Request.Builder request = new Request.Builder().url(url).post(new Body(body));
+    headers.forEach(request::header);
+    Call call = client.newCall(request.build());
     Future<Reply> reply = threads.submit(() -> execute(call));
     try {
       return reply.get(timeoutNanos, NANOSECONDS);
@@ -91,7 +102,19 @@ final class Connection implements AutoCloseable {
 
   private static Reply execute(Call call) throws IOException {
     try (Response response = call.execute()) {
-      return new Reply(response);
+      byte[] body = Reply.readBody(response.body().byteStream(), Reply.LONGEST_BODY);
+      Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+      copy(response.headers(), headers);
+      if (body.length < Reply.LONGEST_BODY) {
+        copy(response.trailers(), headers);
+      }
+      return new Reply(response.code(), headers, body);
+    }
+  }
+
+  private static void copy(okhttp3.Headers from, Map<String, String> to) {
+    for (int i = 0; i < from.size(); i++) {
+      to.put(from.name(i), from.value(i));
     }
   }
 
