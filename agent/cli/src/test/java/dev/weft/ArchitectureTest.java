@@ -28,7 +28,7 @@ class ArchitectureTest {
           boot: boot
           api: api
           core.support: api
-          core.path: api core.support
+          core.path: api core.support net.bytebuddy.jar.asm
           core.rules: api core.support core.path org.yaml net.bytebuddy.utility
           core.metrics: api core.support core.path org.HdrHistogram
           core.view: api core.support

@@ -19,14 +19,24 @@ abstract class Accessor {
   /** The value, or a {@link Failure}. */
   abstract @Nullable Object read(Object from);
 
-  static PerClass<Accessor> cacheFor(Member member) {
-    return new PerClass<Accessor>() {
+  /** What it gives for every object of its class, or null when that depends on the object. */
+  @Nullable Object constant() {
+    return null;
+  }
+
+  /** The field or method that it reads, if it reads one. */
+  @Nullable AccessibleObject target() {
+    return null;
+  }
+
+  static ClassValue<Accessor> cacheFor(Member member) {
+    return new ClassValue<Accessor>() {
       @Override
       protected Accessor computeValue(Class<?> type) {
         try {
           return resolve(member, type);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
-          return constant(new Failure(type.getName() + " cannot be inspected: " + e));
+          return always(new Failure(type.getName() + " cannot be inspected: " + e));
         }
       }
     };
@@ -37,7 +47,7 @@ abstract class Accessor {
     String name = member.name();
     Accessor className = type == Class.class ? ClassName.readBy(member) : null;
     if (name.equals("class")) {
-      return constant(type);
+      return always(type);
     } else if (className != null) {
       return className;
     } else if (type.isArray() && name.equals("length")) {
@@ -52,12 +62,12 @@ abstract class Accessor {
       Method method = findMethod(owners, methodName);
       if (method != null) {
         return isEnumsDeclaringClass(method)
-            ? constant(type.isEnum() ? type : type.getSuperclass())
+            ? always(type.isEnum() ? type : type.getSuperclass())
             : new MethodAccessor(method);
       }
     }
     String wanted = member.isCall() ? "method " + name + "()" : "field or getter \"" + name + '"';
-    return constant(new Failure(type.getTypeName() + " has no " + wanted));
+    return always(new Failure(type.getTypeName() + " has no " + wanted));
   }
 
   /** It is the same for all of a class, and packs ask for it on every event. */
@@ -117,10 +127,15 @@ abstract class Accessor {
     return true;
   }
 
-  private static Accessor constant(Object value) {
+  private static Accessor always(Object value) {
     return new Accessor() {
       @Override
       Object read(Object from) {
+        return value;
+      }
+
+      @Override
+      Object constant() {
         return value;
       }
     };
@@ -131,6 +146,11 @@ abstract class Accessor {
 
     FieldAccessor(Field field) {
       this.field = field;
+    }
+
+    @Override
+    Field target() {
+      return field;
     }
 
     @Override
@@ -148,6 +168,11 @@ abstract class Accessor {
 
     MethodAccessor(Method method) {
       this.method = method;
+    }
+
+    @Override
+    Method target() {
+      return method;
     }
 
     @Override

@@ -9,23 +9,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The step {@code .name} or {@code .name()}. It is resolved once for each class that it meets. */
 public final class Member extends Step {
-  /** Paths share their steps, so that the second to take one finds it in the processor's cache. */
-  private static final ConcurrentMap<String, Member> ALL = new ConcurrentHashMap<>();
+  /** By the step's text, so that a class is inspected once however many paths take that step. */
+  private static final ConcurrentMap<String, ClassValue<Accessor>> RESOLVED =
+      new ConcurrentHashMap<>();
 
   private final String name;
   private final boolean call;
 
+  /** This step's own, so that it lists just the classes that its path has met. */
   private volatile @Nullable PerClass<Accessor> accessors;
 
-  private Member(String name, boolean call) {
+  Member(String name, boolean call) {
     this.name = name;
     this.call = call;
-  }
-
-  static Member of(String name, boolean call) {
-    Member fresh = new Member(name, call);
-    Member known = ALL.putIfAbsent(fresh.toString(), fresh);
-    return known != null ? known : fresh;
   }
 
   public String name() {
@@ -47,12 +43,18 @@ public final class Member extends Step {
 
   @Override
   @Nullable Object take(Object from, Roots roots) {
+    return accessors().of(from.getClass()).read(from);
+  }
+
+  PerClass<Accessor> accessors() {
     PerClass<Accessor> known = accessors;
     if (known == null) {
-      known = Accessor.cacheFor(this);
+      ClassValue<Accessor> fresh = Accessor.cacheFor(new Member(name, call));
+      ClassValue<Accessor> shared = RESOLVED.putIfAbsent(toString(), fresh);
+      known = new PerClass<>(shared != null ? shared : fresh);
       accessors = known;
     }
-    return known.of(from.getClass()).read(from);
+    return known;
   }
 
   @Override

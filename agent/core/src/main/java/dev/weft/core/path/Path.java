@@ -22,6 +22,9 @@ public final class Path {
   private final @Nullable Object literal;
   private final Step[] steps;
 
+  /** Threads race on it, which only makes a path seem hot a little later. */
+  private int readsUntilHot = HotPaths.FIRST_THRESHOLD;
+
   Path(String text, Root root, int argument, @Nullable Object literal, List<Step> steps) {
     this.text = text;
     this.root = root;
@@ -45,11 +48,31 @@ public final class Path {
 
   /** The object at the end, null when absent, or a {@link Failure}. */
   @Nullable Object follow(Roots roots) {
-    Object value = start(roots);
-    for (int i = 0; i < steps.length && value != null && !(value instanceof Failure); i++) {
+    return followFrom(0, start(roots), roots);
+  }
+
+  /** Takes the steps from this one on. Compiled code comes here for a class that is new to it. */
+  @Nullable Object followFrom(int step, @Nullable Object from, Roots roots) {
+    if (readsUntilHot > 0 && --readsUntilHot <= 0) {
+      HotPaths.noteHotPath();
+    }
+    Object value = from;
+    for (int i = step; i < steps.length && value != null && !(value instanceof Failure); i++) {
       value = steps[i].take(value, roots);
     }
     return value;
+  }
+
+  boolean isHot() {
+    return readsUntilHot <= 0;
+  }
+
+  void becomeHotAfter(int reads) {
+    readsUntilHot = reads;
+  }
+
+  @Nullable Object literal() {
+    return literal;
   }
 
   private @Nullable Object start(Roots roots) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Looks keys up in one class of Scala's maps, which are no {@link java.util.Map}. */
 final class ScalaMap {
   private static final PerClass<Optional<ScalaMap>> READERS =
-      new PerClass<Optional<ScalaMap>>() {
+      new PerClass<>(new ClassValue<Optional<ScalaMap>>() {
         @Override
         protected Optional<ScalaMap> computeValue(Class<?> type) {
           try {
@@ -17,7 +17,7 @@ final class ScalaMap {
             return Optional.empty();
           }
         }
-      };
+      });
 
   private final Method get;
   private final Method isEmpty;

@@ -3,8 +3,10 @@ package dev.weft.core.path;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class Value {
   public static final int MAX_TEXT_LENGTH = 1000;
 
+  private static final AtomicInteger IDS = new AtomicInteger();
+
+  /** What compiled code knows it by. */
+  final int id = IDS.getAndIncrement();
+
+  private volatile @Nullable CompiledPaths compiled;
   private final String source;
   private final Path[] alternatives;
   private final Value @Nullable [] parts;
@@ -211,7 +219,10 @@ public final class Value {
 
   /** Fails only when every alternative does: one that is merely null belongs to this version. */
   @Nullable Object follow(Roots roots) {
-    if (parts != null) {
+    CompiledPaths code = compiled;
+    if (code != null) {
+      return code.follow(id, roots);
+    } else if (parts != null) {
       return fill(parts, roots);
     } else if (cases != null) {
       return pick(cases, roots);
@@ -226,6 +237,38 @@ public final class Value {
       }
     }
     return outcome;
+  }
+
+  /** Adds the values in it that are a choice of paths, which is what can be compiled. */
+  void addChoicesTo(Collection<Value> choices) {
+    if (parts != null) {
+      for (Value part : parts) {
+        part.addChoicesTo(choices);
+      }
+    } else if (cases != null) {
+      for (Condition condition : cases) {
+        for (Value tested : condition.values()) {
+          tested.addChoicesTo(choices);
+        }
+      }
+    } else {
+      choices.add(this);
+      for (Path path : alternatives) {
+        for (Step step : path.steps()) {
+          if (step instanceof Lookup) {
+            ((Lookup) step).key.addChoicesTo(choices);
+          }
+        }
+      }
+    }
+  }
+
+  List<Path> alternatives() {
+    return Arrays.asList(alternatives.clone());
+  }
+
+  void readThrough(CompiledPaths code) {
+    compiled = code;
   }
 
   private @Nullable Object pick(Condition[] cases, Roots roots) {

@@ -185,7 +185,7 @@ final class ValueParser {
               + name
               + "; only methods without any can be called, and [key] looks up a map or list");
     }
-    return Member.of(name, call);
+    return new Member(name, call);
   }
 
   private String quoted(char quote) {

@@ -1,5 +1,5 @@
 /**
- * Paths, templates, globs and conditions: how a rule reads a call, and how that is parsed. Uses
- * {@code support} and the API.
+ * Paths, templates, globs and conditions: how a rule reads a call, how that is parsed, and how it
+ * is compiled once it is hot. Uses {@code support}, the API and ASM.
  */
 package dev.weft.core.path;

@@ -3,6 +3,8 @@ package dev.weft.core.probe;
 import dev.weft.core.metrics.Descriptor;
 import dev.weft.core.metrics.Instrument;
 import dev.weft.core.metrics.Series;
+import dev.weft.core.path.HotPaths;
+import dev.weft.core.path.Value;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ public abstract class Probe {
   private final Reporter reporter;
   private final Health health = new Health();
   private final List<Instrument<?>> instruments = new ArrayList<>();
+  private final HotPaths hotPaths = new HotPaths();
   private final LongAdder calls = new LongAdder();
 
   protected Probe(Rule rule, Services services) {
@@ -84,6 +87,15 @@ public abstract class Probe {
 
   protected final Services services() {
     return services;
+  }
+
+  /** Compiles the paths that its taps read often. It is for the agent's own thread. */
+  public final void compileHotPaths() {
+    List<Value> values = new ArrayList<>();
+    for (Tap tap : taps()) {
+      values.addAll(tap.values());
+    }
+    hotPaths.compileAmong(values);
   }
 
   public final void countCall() {

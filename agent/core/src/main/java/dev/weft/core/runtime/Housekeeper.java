@@ -1,5 +1,6 @@
 package dev.weft.core.runtime;
 
+import dev.weft.core.path.HotPaths;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Watch;
 import dev.weft.core.support.Clock;
@@ -27,9 +28,13 @@ final class Housekeeper extends Ticker {
   }
 
   void tickProbes() {
+    boolean anyPathIsHot = HotPaths.takeNews();
     for (Probe probe : active.probes()) {
       try {
         probe.tick(System.nanoTime());
+        if (anyPathIsHot) {
+          probe.compileHotPaths();
+        }
       } catch (Throwable e) {
         probe.health().failedInBackground(e);
       }

@@ -1,0 +1,52 @@
+package dev.weft.core.path;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the {@link PathCompiler}'s classes extend and call. Each has a loader of its own, so that it
+ * goes when its rule does, and can therefore name nothing of this package that is not public.
+ */
+public abstract class CompiledPaths {
+  protected CompiledPaths() {}
+
+  /** Gives exactly what the interpreter would for the value of this id. */
+  protected abstract @Nullable Object follow(int valueId, Roots roots);
+
+  protected static Object[] constantsOf(Class<?> compiled) {
+    return ((Loader) compiled.getClassLoader()).constants;
+  }
+
+  protected static @Nullable Object interpret(Object from, Object path, int step, Roots roots) {
+    return ((Path) path).followFrom(step, from, roots);
+  }
+
+  protected static @Nullable Object take(Object from, Object step, Roots roots) {
+    return ((Step) step).take(from, roots);
+  }
+
+  protected static Object thrown(Throwable error, String what) {
+    return Failure.thrown(what, error);
+  }
+
+  protected static boolean isFailure(@Nullable Object value) {
+    return value instanceof Failure;
+  }
+
+  /** Defines one class, and hands it the objects that its code names. */
+  static final class Loader extends ClassLoader {
+    private final Object[] constants;
+
+    Loader(Object[] constants) {
+      super(CompiledPaths.class.getClassLoader());
+      this.constants = constants;
+    }
+
+    CompiledPaths load(byte[] classFile) throws ReflectiveOperationException {
+      return defineClass(
+              null, classFile, 0, classFile.length, CompiledPaths.class.getProtectionDomain())
+          .asSubclass(CompiledPaths.class)
+          .getConstructor()
+          .newInstance();
+    }
+  }
+}
