@@ -3,7 +3,6 @@ package dev.weft.api;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Named values, sorted by name. Each value is a String, a Boolean, a Long or a Double. */
@@ -21,11 +20,11 @@ public final class Attributes {
   }
 
   public static Builder builder() {
-    return new Builder();
+    return new Builder(EMPTY.keysAndValues);
   }
 
   public Builder toBuilder() {
-    return builder().putAll(this);
+    return new Builder(keysAndValues);
   }
 
   public int size() {
@@ -81,42 +80,82 @@ public final class Attributes {
 
   /** Collects attributes. A later value replaces an earlier one of the same name. */
   public static final class Builder {
-    private final Map<String, Object> values = new TreeMap<>();
+    private static final int SPARE_PAIRS = 4;
 
-    private Builder() {}
+    /** Kept sorted, since there are seldom more than a dozen. */
+    private Object[] pairs;
+
+    private int size;
+
+    private Builder(Object[] first) {
+      pairs = Arrays.copyOf(first, first.length + 2 * SPARE_PAIRS);
+      size = first.length / 2;
+    }
 
     /** Null leaves things as they were. Numbers are widened, and other objects become text. */
     public Builder put(String key, @Nullable Object value) {
       if (value != null) {
-        values.put(key, widen(value));
+        set(key, widen(value));
       }
       return this;
     }
 
     public Builder putAll(Attributes attributes) {
       for (int i = 0; i < attributes.size(); i++) {
-        values.put(attributes.key(i), attributes.value(i));
+        set(attributes.key(i), attributes.value(i));
       }
       return this;
     }
 
     public Builder remove(String key) {
-      values.remove(key);
+      int index = search(key);
+      if (index >= 0) {
+        size--;
+        System.arraycopy(pairs, 2 * index + 2, pairs, 2 * index, 2 * (size - index));
+      }
       return this;
     }
 
     public Attributes build() {
-      Object[] flat = new Object[2 * values.size()];
-      int at = 0;
-      for (Map.Entry<String, Object> entry : values.entrySet()) {
-        flat[at++] = entry.getKey();
-        flat[at++] = entry.getValue();
+      return new Attributes(Arrays.copyOf(pairs, 2 * size));
+    }
+
+    private void set(String key, Object value) {
+      int index = search(key);
+      if (index < 0) {
+        index = -index - 1;
+        if (2 * size == pairs.length) {
+          pairs = Arrays.copyOf(pairs, 2 * pairs.length);
+        }
+        System.arraycopy(pairs, 2 * index, pairs, 2 * index + 2, 2 * (size - index));
+        pairs[2 * index] = key;
+        size++;
       }
-      return new Attributes(flat);
+      pairs[2 * index + 1] = value;
+    }
+
+    /** As {@link Arrays#binarySearch}, but it tries the end first, where most names go. */
+    private int search(String key) {
+      int low = 0;
+      int high = size - 1;
+      for (int middle = high; low <= high; middle = (low + high) >>> 1) {
+        int order = key.compareTo((String) pairs[2 * middle]);
+        if (order == 0) {
+          return middle;
+        } else if (order > 0) {
+          low = middle + 1;
+        } else {
+          high = middle - 1;
+        }
+      }
+      return -low - 1;
     }
 
     private static Object widen(Object value) {
-      if (value instanceof Long || value instanceof Double || value instanceof Boolean) {
+      if (value instanceof String
+          || value instanceof Long
+          || value instanceof Double
+          || value instanceof Boolean) {
         return value;
       }
       if (value instanceof Integer || value instanceof Short || value instanceof Byte) {

@@ -21,7 +21,7 @@ public final class RpcServerCarrier implements Carrier {
   // A request of the Writable engine has no such header, which is no fault.
   private final Value traceparent =
       Value.parse(
-          "this.rpcRequest.getRequestHeader().getUnknownFields().asMap()["
+          "this.rpcRequest.getRequestHeader().getUnknownFields().fields["
               + TraceField.NUMBER
               + "].getLengthDelimitedList()[0].toStringUtf8() | null",
           "");

@@ -34,6 +34,11 @@ public final class Counter extends Series {
   }
 
   @Override
+  long samples() {
+    return accountedFor.get();
+  }
+
+  @Override
   Point read() {
     long sum = count.sum();
     Point point = numberPoint((double) sum / scale);

@@ -82,7 +82,7 @@ public final class Instrument<S extends Series> {
     return byKey.size() + bySharedKey.size();
   }
 
-  /** How many durations its series held when they were last read, with those that have ended. */
+  /** How many samples its series held when they were last read, with those that have ended. */
   public long samples() {
     return endedSamples.sum() + samplesIn(byKey) + samplesIn(bySharedKey);
   }

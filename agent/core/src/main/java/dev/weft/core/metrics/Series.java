@@ -53,7 +53,7 @@ public abstract class Series {
   /** A cache should let go of one that has. */
   public abstract boolean hasEnded();
 
-  /** How many durations it held when it was last read. */
+  /** How many durations or counts it held when it was last read. */
   long samples() {
     return 0;
   }

@@ -9,15 +9,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Samples that have not been read yet, for one thread at a time.
  *
- * <p>Memory follows use. They gather in a small buffer, which is folded into a packed HdrHistogram
- * of a few KB. The busiest tallies, a fixed number per JVM, count each sample straight into a flat
- * array of the same buckets, which grows with their longest sample to at most 41 KB.
+ * <p>Memory follows use. They gather in a buffer of up to 4 KB, which the reader folds. A tally
+ * that outgrows it is busy. A fixed number of those per JVM count each sample straight into a flat
+ * array of buckets, which grows with their longest sample to at most 41 KB. The others fold their
+ * buffer into a packed HdrHistogram of the same buckets.
  */
 class Tally {
   static final long MAX_NANOS = 86_400_000_000_000L;
   static final int BUSY_SAMPLES = 512;
 
-  private static final int BUFFERED_SAMPLES = 32;
+  private static final int FIRST_BUFFER = 8;
   private static final int SIGNIFICANT_DIGITS = 2;
 
   /** For two digits, HdrHistogram cuts each doubling into 2^7 buckets. */
@@ -37,7 +38,7 @@ class Tally {
 
   private long[] flat = NOT_FLAT;
   private @Nullable PackedHistogram packed;
-  private final long[] buffer = new long[BUFFERED_SAMPLES];
+  private long[] buffer = new long[FIRST_BUFFER];
   private int buffered;
 
   final void add(long nanos) {
@@ -62,6 +63,9 @@ class Tally {
     }
     boolean busy = min <= max && copyBucketsTo(total, scale) >= BUSY_SAMPLES;
     Distribution all = total.build();
+    if (buffer.length > FIRST_BUFFER && buffered < buffer.length / 4) {
+      buffer = new long[FIRST_BUFFER];
+    }
     if (busy) {
       Arrays.fill(flat, 0);
     } else {
@@ -97,8 +101,10 @@ class Tally {
   }
 
   private void addSlowly(long nanos) {
-    if (buffered == BUFFERED_SAMPLES) {
+    if (buffered == BUSY_SAMPLES) {
       fold();
+    } else if (buffered == buffer.length) {
+      buffer = Arrays.copyOf(buffer, 2 * buffered);
     }
     if (isFlat()) {
       flat = Arrays.copyOf(flat, Math.max(flat.length, lengthFor(nanos)));
@@ -109,20 +115,26 @@ class Tally {
   }
 
   private void fold() {
-    if (packed == null) {
+    if (packed == null && takeFlatArray()) {
+      foldIntoFlatArray();
+      return;
+    } else if (packed == null) {
       packed = new PackedHistogram(1, MAX_NANOS, SIGNIFICANT_DIGITS);
     }
     for (; buffered > 0; buffered--) {
       packed.recordValue(buffer[buffered - 1]);
       addToTotals(buffer[buffered - 1]);
     }
-    if (packed.getTotalCount() >= BUSY_SAMPLES && takeFlatArray()) {
-      long[] counts = new long[lengthFor(max)];
-      for (int bucket = bucketOf(min); bucket <= bucketOf(max); bucket++) {
-        counts[bucket] = countIn(bucket);
-      }
-      flat = counts;
-      packed = null;
+  }
+
+  private void foldIntoFlatArray() {
+    long longest = 0;
+    for (long sample : buffer) {
+      longest = Math.max(longest, sample);
+    }
+    flat = new long[lengthFor(longest)];
+    for (; buffered > 0; buffered--) {
+      add(buffer[buffered - 1]);
     }
   }
 

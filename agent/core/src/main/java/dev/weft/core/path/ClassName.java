@@ -16,12 +16,13 @@ final class ClassName extends Accessor {
 
   private final String getter;
   private final PerClass<String> names =
-      new PerClass<>(new ClassValue<String>() {
-        @Override
-        protected String computeValue(Class<?> type) {
-          return compute(type);
-        }
-      });
+      new PerClass<>(
+          new ClassValue<String>() {
+            @Override
+            protected String computeValue(Class<?> type) {
+              return compute(type);
+            }
+          });
 
   private ClassName(String getter) {
     this.getter = getter;

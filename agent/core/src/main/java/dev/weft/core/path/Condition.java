@@ -6,21 +6,32 @@ import java.util.List;
 
 /** A rule's {@code if} and {@code unless}: it holds when every clause does. */
 public final class Condition {
+  /** One for all, so that the many taps without a condition touch no memory of their own. */
+  private static final Condition ALWAYS = new Condition(new ArrayList<>());
+
   private final Clause[] clauses;
 
-  public Condition(List<Clause> clauses) {
+  private Condition(List<Clause> clauses) {
     this.clauses = clauses.toArray(new Clause[0]);
   }
 
+  public static Condition of(List<Clause> clauses) {
+    return clauses.isEmpty() ? ALWAYS : new Condition(clauses);
+  }
+
   public static Condition always() {
-    return new Condition(new ArrayList<>());
+    return ALWAYS;
   }
 
   public boolean isAlways() {
-    return clauses.length == 0;
+    return this == ALWAYS;
   }
 
   public boolean holds(Roots roots) {
+    return this == ALWAYS || allHold(roots);
+  }
+
+  private boolean allHold(Roots roots) {
     for (Clause clause : clauses) {
       if (!clause.holds(clause.value, roots)) {
         return false;
@@ -56,7 +67,7 @@ public final class Condition {
         fixed.add(clause);
       }
     }
-    return new Condition(fixed);
+    return of(fixed);
   }
 
   /** Two conditions that are written alike have the same text. */
@@ -71,16 +82,27 @@ public final class Condition {
     private final Glob[] globs;
     private final boolean mustMatch;
 
+    /** Most clauses name one text, and its hash turns the others away with no look at the globs. */
+    private final boolean isOneText;
+
+    private final int hashOfText;
+
     public Clause(Value value, List<Glob> globs, boolean mustMatch) {
       this.value = value;
       this.globs = globs.toArray(new Glob[0]);
       this.mustMatch = mustMatch;
+      List<String> texts = globs.size() == 1 ? globs.get(0).alternatives() : new ArrayList<>();
+      isOneText = texts.size() == 1 && globs.get(0).isLiteral();
+      hashOfText = isOneText ? texts.get(0).hashCode() : 0;
     }
 
     private boolean holds(Value read, Roots roots) {
       String text = read.text(roots);
-      for (int i = 0; text != null && i < globs.length; i++) {
-        if (globs[i].matches(text)) {
+      if (text == null || (isOneText && text.hashCode() != hashOfText)) {
+        return !mustMatch;
+      }
+      for (Glob glob : globs) {
+        if (glob.matches(text)) {
           return mustMatch;
         }
       }

@@ -18,7 +18,6 @@ import java.lang.invoke.MethodHandle;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import net.bytebuddy.jar.asm.ClassWriter;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.jar.asm.Type;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class ConstantFields {
   private final ClassWriter out;
   private final List<Object> objects = new ArrayList<>();
-  private final Map<Object, Integer> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Integer> places = new IdentityHashMap<>();
 
   ConstantFields(ClassWriter out) {
     this.out = out;

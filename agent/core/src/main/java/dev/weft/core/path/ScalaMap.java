@@ -7,17 +7,20 @@ import org.jspecify.annotations.Nullable;
 /** Looks keys up in one class of Scala's maps, which are no {@link java.util.Map}. */
 final class ScalaMap {
   private static final PerClass<Optional<ScalaMap>> READERS =
-      new PerClass<>(new ClassValue<Optional<ScalaMap>>() {
-        @Override
-        protected Optional<ScalaMap> computeValue(Class<?> type) {
-          try {
-            Class<?> map = Class.forName("scala.collection.Map", false, type.getClassLoader());
-            return map.isAssignableFrom(type) ? Optional.of(new ScalaMap(map)) : Optional.empty();
-          } catch (ReflectiveOperationException noScala) {
-            return Optional.empty();
-          }
-        }
-      });
+      new PerClass<>(
+          new ClassValue<Optional<ScalaMap>>() {
+            @Override
+            protected Optional<ScalaMap> computeValue(Class<?> type) {
+              try {
+                Class<?> map = Class.forName("scala.collection.Map", false, type.getClassLoader());
+                return map.isAssignableFrom(type)
+                    ? Optional.of(new ScalaMap(map))
+                    : Optional.empty();
+              } catch (ReflectiveOperationException noScala) {
+                return Optional.empty();
+              }
+            }
+          });
 
   private final Method get;
   private final Method isEmpty;

@@ -33,6 +33,7 @@ public final class Value {
    */
   private final Condition @Nullable [] cases;
 
+  private final @Nullable String @Nullable [] recentTexts;
   private final AtomicLong failures = new AtomicLong();
   private volatile String lastFailure = "";
 
@@ -46,6 +47,7 @@ public final class Value {
     this.source = source;
     this.alternatives = alternatives;
     this.parts = parts;
+    recentTexts = parts == null ? null : new String[16];
   }
 
   /**
@@ -280,7 +282,7 @@ public final class Value {
     return null;
   }
 
-  private static @Nullable Object fill(Value[] parts, Roots roots) {
+  private @Nullable Object fill(Value[] parts, Roots roots) {
     StringBuilder text = new StringBuilder(48);
     for (Value part : parts) {
       Object piece = toScalar(part.follow(roots), MAX_TEXT_LENGTH);
@@ -289,7 +291,22 @@ public final class Value {
       }
       text.append(piece);
     }
-    return text.toString();
+    return recentOrNew(text.toString());
+  }
+
+  /** A template that gives the same object each time makes every later lookup a quick one. */
+  private String recentOrNew(String text) {
+    @Nullable String[] texts = recentTexts;
+    if (texts == null || text.length() > MAX_TEXT_LENGTH) {
+      return text;
+    }
+    int place = text.hashCode() & (texts.length - 1);
+    String recent = texts[place];
+    if (text.equals(recent)) {
+      return recent;
+    }
+    texts[place] = text;
+    return text;
   }
 
   private static @Nullable Object toScalar(@Nullable Object value, int maxLength) {

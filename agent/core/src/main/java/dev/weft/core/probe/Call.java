@@ -179,7 +179,7 @@ public final class Call implements Roots {
 
   @Override
   public @Nullable Object argument(int index) {
-    return site.tap.argument(index, a, b, c);
+    return site.argument(index, a, b, c);
   }
 
   @Override

@@ -32,6 +32,9 @@ public final class Dispatcher extends Hook {
     Call call = null;
     boolean followed = false;
     try {
+      if (site.readsOnEntry && site.enterQuickly(self)) {
+        return null;
+      }
       boolean metered = thread.isTimeToMeter();
       long meteredFrom = metered ? System.nanoTime() : 0;
       call = thread.push(site, metered);

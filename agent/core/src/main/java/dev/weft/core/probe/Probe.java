@@ -7,6 +7,7 @@ import dev.weft.core.path.HotPaths;
 import dev.weft.core.path.Value;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.Ticker;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -19,6 +20,8 @@ import java.util.concurrent.atomic.LongAdder;
  * making one is also how a rule is checked.
  */
 public abstract class Probe {
+  public static final long SLOWEST_TICK_NANOS = 4_000_000_000L;
+
   private final Rule rule;
   private final Services services;
   private final Reporter reporter;
@@ -39,8 +42,22 @@ public abstract class Probe {
   /** Called once, when its taps have been woven and it is in force. */
   public void start() {}
 
-  /** Called a few times a second on the agent's own thread, to look for what is stuck or due. */
+  /** Called on the agent's own thread, to look for what is stuck or due. */
   public void tick(long now) {}
+
+  /**
+   * How long it may go until its next {@link #tick}. On a quiet daemon, waking up costs more than
+   * the work that is found.
+   */
+  public long tickNanos() {
+    return Ticker.PERIOD_NANOS;
+  }
+
+  /** Often enough to see something stuck at most an eighth late. Zero means never stuck. */
+  protected static long tickNanosToCatch(long stuckNanos) {
+    long wanted = stuckNanos == 0 ? SLOWEST_TICK_NANOS : stuckNanos / 8;
+    return Math.max(Ticker.PERIOD_NANOS, Math.min(SLOWEST_TICK_NANOS, wanted));
+  }
 
   /** Called on the agent's own thread before each reading of the metrics. */
   public void setGauges(long now) {}

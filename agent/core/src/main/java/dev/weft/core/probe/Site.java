@@ -12,6 +12,10 @@ public abstract class Site {
   final boolean isConstructor;
   final long stuckNanos;
 
+  // Which arguments the hook's first two slots carry, or -1 when the first is an array of them all.
+  private final int firstArgument;
+  private final int secondArgument;
+
   protected Site(Tap tap, WovenMethod method) {
     this.probe = tap.probe();
     this.tap = tap;
@@ -19,6 +23,18 @@ public abstract class Site {
     this.readsOnEntry = tap.readsOnEntry();
     this.isConstructor = method.isConstructor();
     this.stuckNanos = tap.stuckNanos();
+    int[] read = tap.arguments();
+    boolean inArray = read.length > Tap.ARGUMENT_SLOTS;
+    firstArgument = inArray || read.length < 1 ? -1 : read[0];
+    secondArgument = inArray || read.length < 2 ? -1 : read[1];
+  }
+
+  /**
+   * Offers a call a short way in, with no frame, and returns whether that was all that it needs;
+   * else {@link #enter} follows. It is offered only to a site that reads something on entry.
+   */
+  protected boolean enterQuickly(@Nullable Object self) {
+    return false;
   }
 
   /** Returns whether {@link #exit} should follow. */
@@ -34,6 +50,15 @@ public abstract class Site {
   }
 
   protected void exit(Call call, long endNanos) {}
+
+  final @Nullable Object argument(
+      int index, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
+    if (firstArgument < 0) {
+      Object[] all = (Object[]) a;
+      return all != null && index < all.length ? all[index] : null;
+    }
+    return index == firstArgument ? a : index == secondArgument ? b : c;
+  }
 
   final void meter(long fromNanos) {
     probe.health().metered(System.nanoTime() - fromNanos);

@@ -2,6 +2,7 @@ package dev.weft.core.probe;
 
 import dev.weft.core.path.Value;
 import java.lang.ref.WeakReference;
+import java.util.Collection;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
@@ -9,17 +10,23 @@ import org.jspecify.annotations.Nullable;
 public final class SubjectTap extends Tap {
   private volatile WeakReference<@Nullable Object> subject = new WeakReference<>(null);
 
-  public SubjectTap(Probe probe) {
+  /** The values are those that the rule will read from the subject. */
+  public SubjectTap(Probe probe, Collection<Value> ofSubject) {
     super(
         probe,
         probe.rule().verb(),
         probe.rule().selectors(),
         probe.rule().paths().condition(probe.rule().section()));
     readOnEntry(Collections.singleton(Value.parse("this", "")));
+    readOnEntry(ofSubject);
   }
 
   public @Nullable Object subject() {
     return subject.get();
+  }
+
+  public void forget() {
+    subject = new WeakReference<>(null);
   }
 
   /** Takes a subject that was found some other way, unless a call has shown one. */
@@ -40,6 +47,15 @@ public final class SubjectTap extends Tap {
   @Override
   public Site newSite(WovenMethod woven) {
     return new Site(this, woven) {
+      @Override
+      protected boolean enterQuickly(@Nullable Object self) {
+        boolean isKnown = self != null && subject.get() == self;
+        if (isKnown) {
+          probe.countCall();
+        }
+        return isKnown;
+      }
+
       @Override
       protected boolean enter(Call call) {
         if (!isConstructor) {

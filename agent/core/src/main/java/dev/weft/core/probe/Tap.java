@@ -101,16 +101,6 @@ public abstract class Tap {
     return arguments.clone();
   }
 
-  final @Nullable Object argument(
-      int index, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
-    int[] slots = arguments;
-    if (slots.length > ARGUMENT_SLOTS) {
-      Object[] all = (Object[]) a;
-      return all != null && index < all.length ? all[index] : null;
-    }
-    return index == slots[0] ? a : index == slots[1] ? b : c;
-  }
-
   final boolean readsOnEntry() {
     return readsOnEntry;
   }

@@ -2,6 +2,7 @@ package dev.weft.core.probe;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +17,12 @@ public final class Watch {
   private static final int MAX_THREADS = 20_000;
   private static final ConcurrentMap<HostThread, WeakReference<Thread>> THREADS =
       new ConcurrentHashMap<>();
+
+  /** Rules that look in the same round share one pass over the threads, most of which are idle. */
+  private static final long PASS_VALID_NANOS = 2_000_000;
+
+  private static List<HostThread> busy = Collections.emptyList();
+  private static long passedAt = System.nanoTime() - PASS_VALID_NANOS;
 
   private Watch() {}
 
@@ -42,14 +49,14 @@ public final class Watch {
 
   public static List<RunningCall> callsAt(Tap tap) {
     List<RunningCall> running = new ArrayList<>();
-    for (Map.Entry<HostThread, WeakReference<Thread>> entry : THREADS.entrySet()) {
-      // Most are idle, and it is dear to ask each for every rule whether it is alive.
-      Thread thread = entry.getKey().depth == 0 ? null : entry.getValue().get();
+    for (HostThread host : busyThreads()) {
+      WeakReference<Thread> known = THREADS.get(host);
+      Thread thread = known == null ? null : known.get();
       if (thread == null || !thread.isAlive()) {
         continue;
       }
-      @Nullable Call[] calls = entry.getKey().calls;
-      for (int i = 0; i < Math.min(calls.length, entry.getKey().depth); i++) {
+      @Nullable Call[] calls = host.calls;
+      for (int i = 0; i < Math.min(calls.length, host.depth); i++) {
         Call call = calls[i];
         long since = call == null ? 0 : call.watchedSince;
         if (call != null && since != 0 && call.site.tap == tap) {
@@ -61,5 +68,19 @@ public final class Watch {
       }
     }
     return running;
+  }
+
+  private static synchronized List<HostThread> busyThreads() {
+    if (System.nanoTime() - passedAt >= PASS_VALID_NANOS) {
+      List<HostThread> found = new ArrayList<>();
+      for (HostThread host : THREADS.keySet()) {
+        if (host.depth > 0) {
+          found.add(host);
+        }
+      }
+      busy = found;
+      passedAt = System.nanoTime();
+    }
+    return busy;
   }
 }

@@ -75,7 +75,7 @@ public final class PathReader {
 
   /** A section that is itself paths and globs, like the inside of an {@code if}. */
   public Condition matching(Section section) {
-    return new Condition(clauses(section, true, true));
+    return Condition.of(clauses(section, true, true));
   }
 
   /** The value under a key that may be missing. */
@@ -98,7 +98,7 @@ public final class PathReader {
   private Condition condition(Section section, boolean early) {
     List<Condition.Clause> clauses = clauses(section.section("if"), true, early);
     clauses.addAll(clauses(section.section("unless"), false, early));
-    return new Condition(clauses);
+    return Condition.of(clauses);
   }
 
   private List<Condition.Clause> clauses(Section section, boolean mustMatch, boolean early) {

@@ -3,12 +3,24 @@ package dev.weft.core.runtime;
 import dev.weft.core.path.HotPaths;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Watch;
+import dev.weft.core.probe.time.SlowCalls;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Ticker;
 
-/** Gives each probe its tick. One that throws shows that in its status, and holds up no other. */
+/**
+ * Gives each probe its ticks. One that throws shows that in its status, and holds up no other.
+ *
+ * <p>Time is cut into rounds, and each probe is due every so many of them: a power of two, so that
+ * the slow ones fall in with the quick ones, and the thread wakes only as often as the quickest.
+ */
 final class Housekeeper extends Ticker {
+  private static final long LONGEST_REST_ROUNDS = Probe.SLOWEST_TICK_NANOS / PERIOD_NANOS;
+
   private final ActiveRules active;
+  private final long startNanos = System.nanoTime();
+  private long lastRound = -1;
+  private long restRounds = 1;
+  private long untilNextStack = Long.MAX_VALUE;
   private boolean classesInitialized;
 
   Housekeeper(ActiveRules active) {
@@ -17,27 +29,51 @@ final class Housekeeper extends Ticker {
   }
 
   @Override
+  protected long restNanos() {
+    long rest = restRounds * PERIOD_NANOS;
+    return Math.min(untilNextStack, rest - (System.nanoTime() - startNanos) % rest);
+  }
+
+  @Override
   protected void tick() {
+    long round = (System.nanoTime() - startNanos) / PERIOD_NANOS;
     Clock.resynchronize();
-    Watch.forgetEndedThreads();
-    tickProbes();
+    if (isDue(LONGEST_REST_ROUNDS, round)) {
+      Watch.forgetEndedThreads();
+    }
+    tickProbes(round);
+    untilNextStack = SlowCalls.OF_JVM.look(System.nanoTime());
     if (!classesInitialized) {
       classesInitialized = true;
       StaticInitializers.runAll();
     }
   }
 
-  void tickProbes() {
+  void tickProbes(long round) {
     boolean anyPathIsHot = HotPaths.takeNews();
+    long soonest = LONGEST_REST_ROUNDS;
     for (Probe probe : active.probes()) {
       try {
-        probe.tick(System.nanoTime());
+        if (isDue(roundsOf(probe), round)) {
+          probe.tick(System.nanoTime());
+        }
         if (anyPathIsHot) {
           probe.compileHotPaths();
         }
       } catch (Throwable e) {
         probe.health().failedInBackground(e);
       }
+      soonest = Math.min(soonest, roundsOf(probe));
     }
+    restRounds = soonest;
+    lastRound = round;
+  }
+
+  private boolean isDue(long everyRounds, long round) {
+    return Math.floorDiv(round, everyRounds) != Math.floorDiv(lastRound, everyRounds);
+  }
+
+  private static long roundsOf(Probe probe) {
+    return Long.highestOneBit(Math.max(1, probe.tickNanos() / PERIOD_NANOS));
   }
 }

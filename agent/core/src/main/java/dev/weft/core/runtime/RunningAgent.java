@@ -119,6 +119,7 @@ final class RunningAgent implements Controls {
       active.registry.sweep();
     }
     control.enableJmx(plan.file().jmx());
+    housekeeper.wake();
   }
 
   private List<ReceiverConfig> wantedReceivers(Plan plan) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * round while the heap is exhausted, so a job need only be safe to repeat after it was cut short.
  */
 public abstract class Ticker implements Runnable {
-  protected static final long PERIOD_NANOS = 250_000_000;
+  public static final long PERIOD_NANOS = 250_000_000;
   private static final long STOP_MILLIS = 1000;
 
   private final Thread thread;

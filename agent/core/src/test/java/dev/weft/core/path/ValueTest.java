@@ -122,7 +122,7 @@ class ValueTest {
   }
 
   private static Condition unitIs(String name) {
-    return new Condition(
+    return Condition.of(
         List.of(new Condition.Clause(Value.parse("this.unit", ""), List.of(Glob.of(name)), true)));
   }
 

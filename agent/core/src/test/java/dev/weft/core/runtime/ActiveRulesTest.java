@@ -57,7 +57,7 @@ class ActiveRulesTest {
             .toList();
     active.changeTo(probes, List.of(), 1);
 
-    new Housekeeper(active).tickProbes();
+    new Housekeeper(active).tickProbes(0);
     List<Metric> reading = active.get();
 
     assertThat(ran).containsExactly("tick", "tick", "gauges", "gauges");

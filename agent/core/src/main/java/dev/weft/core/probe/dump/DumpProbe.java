@@ -8,20 +8,17 @@ import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.core.path.Fields;
 import dev.weft.core.path.Value;
-import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
-import dev.weft.core.probe.Site;
+import dev.weft.core.probe.SubjectTap;
 import dev.weft.core.probe.Tap;
-import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Scalar;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Durations;
+import dev.weft.core.support.Ticker;
 import dev.weft.core.support.WeftThread;
-import java.lang.ref.WeakReference;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A {@code dump} rule: knows its subject, and when a dump is due. */
 public final class DumpProbe extends Probe {
   private static final long ALARM_PAUSE_NANOS = MINUTES.toNanos(1);
+  private static final long ALARM_TICK_NANOS = 500_000_000;
 
   private final List<Block> blocks = new ArrayList<>();
   private final List<String> when = new ArrayList<>();
@@ -37,7 +35,7 @@ public final class DumpProbe extends Probe {
   private final long everyNanos;
   private final long deadlineNanos;
 
-  private volatile WeakReference<@Nullable Object> subject = new WeakReference<>(null);
+  private final SubjectTap tap;
   private volatile boolean subjectWasDropped;
   private long lastTimedNanos = System.nanoTime();
   private long lastLookNanos = lastTimedNanos;
@@ -59,7 +57,12 @@ public final class DumpProbe extends Probe {
     for (Section block : section.sections("blocks")) {
       blocks.add(new Block(this, block));
     }
-    taps.add(new SubjectTap());
+    List<Value> ofSubject = new ArrayList<>();
+    for (Block block : blocks) {
+      ofSubject.addAll(block.valuesOfSubject());
+    }
+    tap = new SubjectTap(this, ofSubject);
+    taps.add(tap);
     for (Block block : blocks) {
       taps.addAll(block.taps());
     }
@@ -79,6 +82,16 @@ public final class DumpProbe extends Probe {
     }
     NANOSECONDS.timedJoin(run.thread, run.startNanos + deadlineNanos - System.nanoTime());
     return finish(run);
+  }
+
+  /** It hurries while a dump is under way, or might be wanted for an alarm. */
+  @Override
+  public synchronized long tickNanos() {
+    if (latest != null && latest.record == null) {
+      return Ticker.PERIOD_NANOS;
+    }
+    return Math.min(
+        tickNanosToCatch(everyNanos), when.isEmpty() ? Long.MAX_VALUE : ALARM_TICK_NANOS);
   }
 
   @Override
@@ -101,16 +114,16 @@ public final class DumpProbe extends Probe {
   public void inherit(Probe earlier) {
     if (earlier instanceof DumpProbe
         && earlier.rule().selectors().toString().equals(rule().selectors().toString())) {
-      subject = ((DumpProbe) earlier).subject;
+      tap.inherit(((DumpProbe) earlier).tap);
       subjectWasDropped = ((DumpProbe) earlier).subjectWasDropped;
     }
   }
 
   @Override
   protected void reset(long now) {
-    if (subject.get() != null) {
+    if (tap.subject() != null) {
       subjectWasDropped = true;
-      subject = new WeakReference<>(null);
+      tap.forget();
     }
     for (Block block : blocks) {
       for (LastSeenTap tap : block.taps()) {
@@ -151,7 +164,7 @@ public final class DumpProbe extends Probe {
    */
   private synchronized @Nullable Run start(String reason) {
     Run run = latest;
-    Object target = subject.get();
+    Object target = tap.subject();
     if (target == null) {
       return null;
     } else if (run != null && run.thread.isAlive()) {
@@ -209,42 +222,6 @@ public final class DumpProbe extends Probe {
       this.thread = thread;
       this.startNanos = startNanos;
       this.reason = reason;
-    }
-  }
-
-  private final class SubjectTap extends Tap {
-    SubjectTap() {
-      super(DumpProbe.this, "dump", rule().selectors(), rule().paths().condition(rule().section()));
-      readOnEntry(Collections.singleton(Value.parse("this", "")));
-      for (Block block : blocks) {
-        readOnEntry(block.valuesOfSubject());
-      }
-    }
-
-    @Override
-    public Site newSite(WovenMethod method) {
-      return new Site(this, method) {
-        @Override
-        protected boolean enter(Call call) {
-          if (!method.isConstructor()) {
-            remember(call);
-          }
-          return method.isConstructor();
-        }
-
-        @Override
-        protected void exit(Call call, long endNanos) {
-          remember(call);
-        }
-      };
-    }
-
-    private void remember(Call call) {
-      countCall();
-      Object self = call.self();
-      if (self != null && subject.get() != self && condition().holds(call)) {
-        subject = new WeakReference<>(self);
-      }
     }
   }
 }

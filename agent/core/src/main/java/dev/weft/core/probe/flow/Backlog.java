@@ -2,24 +2,33 @@ package dev.weft.core.probe.flow;
 
 import com.blogspot.mydailyjava.weaklockfree.WeakConcurrentMap;
 import dev.weft.core.probe.Health;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tickets of items that wait, by the item's identity. An item is held weakly, so one that the
- * host drops takes its ticket with it. Past the bound, items go unfollowed and are counted.
+ * The tickets of items that wait, by the item's identity.
+ *
+ * <p>A queue that keeps up holds a few items for a few microseconds, and those stay in a handful of
+ * slots. The rest, and any that a {@link #tickets} finds still there, go to a map that holds them
+ * weakly, so an item that the host drops takes its ticket with it. Past the bound, items go
+ * unfollowed and are counted.
  */
 final class Backlog {
+  /** One cache line of them. */
+  private static final int SLOTS = 12;
+
   private static final int MAX_TICKETS = 100_000;
 
+  private final AtomicReferenceArray<@Nullable Posting> slots = new AtomicReferenceArray<>(SLOTS);
   private final WeakConcurrentMap<Object, Line> lines = new WeakConcurrentMap<>(false);
 
-  /** Only for the bound, and put right at each {@link #tickets}. */
-  private final AtomicInteger size = new AtomicInteger();
+  /** About how many tickets are in the map. It is put right at each {@link #tickets}. */
+  private final AtomicInteger inMap = new AtomicInteger();
 
   private final Health health;
 
@@ -28,47 +37,104 @@ final class Backlog {
   }
 
   /** False when it is full. */
-  boolean add(Object item, Ticket ticket) {
-    if (size.get() >= MAX_TICKETS) {
+  boolean add(Posting posting) {
+    // An item's tickets in the slots are always older than those in the map.
+    if (inMap.get() <= 0 || !lines.containsKey(posting.item)) {
+      for (int i = 0; i < SLOTS; i++) {
+        if (slots.get(i) == null && slots.compareAndSet(i, null, posting)) {
+          return true;
+        }
+      }
+    }
+    if (inMap.get() >= MAX_TICKETS) {
       health.dropped("items not followed: over " + MAX_TICKETS + " waiting");
       return false;
     }
-    size.incrementAndGet();
-    while (true) {
-      Line known = lines.putIfProbablyAbsent(item, new Line(ticket));
-      if (known == null || known.append(ticket)) {
-        return true;
-      }
-    }
+    addToMap(posting);
+    return true;
   }
 
   boolean contains(Object item) {
-    return lines.containsKey(item);
+    return oldestSlotOf(item) != null || lines.containsKey(item);
   }
 
   /** Removes and returns the item's oldest ticket. */
   @Nullable Ticket take(Object item) {
+    for (Posting oldest = oldestSlotOf(item); oldest != null; oldest = oldestSlotOf(item)) {
+      if (vacate(oldest)) {
+        return oldest.ticket;
+      }
+    }
     return remove(item, null);
   }
 
   /** False when a handler has already taken it. */
-  boolean withdraw(Object item, Ticket ticket) {
-    return remove(item, ticket) != null;
+  boolean withdraw(Posting posting) {
+    return vacate(posting) || remove(posting.item, posting.ticket) != null;
   }
 
-  /** All tickets, once those of collected items are gone. */
-  List<Ticket> tickets() {
+  /** All tickets, once those of collected items are gone. It is for the agent's own threads. */
+  synchronized List<Ticket> tickets() {
+    moveSlotsToMap();
     lines.expungeStaleEntries();
     List<Ticket> all = new ArrayList<>();
     for (Map.Entry<Object, Line> entry : lines) {
       entry.getValue().copyTo(all);
     }
-    size.set(all.size());
+    inMap.set(all.size());
     return all;
   }
 
   void clear() {
+    for (int i = 0; i < SLOTS; i++) {
+      slots.set(i, null);
+    }
     lines.clear();
+  }
+
+  private @Nullable Posting oldestSlotOf(Object item) {
+    Posting oldest = null;
+    for (int i = 0; i < SLOTS; i++) {
+      Posting posting = slots.get(i);
+      if (posting != null
+          && posting.item == item
+          && (oldest == null || Ticket.byAge(posting.ticket, oldest.ticket) < 0)) {
+        oldest = posting;
+      }
+    }
+    return oldest;
+  }
+
+  private boolean vacate(Posting posting) {
+    for (int i = 0; i < SLOTS; i++) {
+      if (slots.get(i) == posting) {
+        return slots.compareAndSet(i, posting, null);
+      }
+    }
+    return false;
+  }
+
+  /** Each is in both places for a moment, so that a handler cannot miss it. */
+  private void moveSlotsToMap() {
+    for (int i = 0; i < SLOTS; i++) {
+      Posting posting = slots.get(i);
+      if (posting != null) {
+        addToMap(posting);
+        if (!vacate(posting)) {
+          remove(posting.item, posting.ticket);
+        }
+      }
+    }
+  }
+
+  private void addToMap(Posting posting) {
+    inMap.incrementAndGet();
+    while (true) {
+      Line known = lines.putIfProbablyAbsent(posting.item, new Line(posting.ticket));
+      if (known == null || known.append(posting.ticket)) {
+        return;
+      }
+    }
   }
 
   private @Nullable Ticket remove(Object item, @Nullable Ticket wanted) {
@@ -79,7 +145,7 @@ final class Backlog {
     synchronized (line) {
       Ticket removed = line.remove(wanted);
       if (removed != null) {
-        size.decrementAndGet();
+        inMap.decrementAndGet();
         if (line.first == null) {
           lines.remove(item);
         }
@@ -94,27 +160,32 @@ final class Backlog {
    */
   private static final class Line {
     @Nullable Ticket first;
-    @Nullable ArrayDeque<Ticket> rest;
+    @Nullable PriorityQueue<Ticket> rest;
 
     Line(Ticket first) {
       this.first = first;
     }
 
     synchronized boolean append(Ticket ticket) {
-      if (first == null) {
+      Ticket oldest = first;
+      if (oldest == null) {
         return false;
       }
       if (rest == null) {
-        rest = new ArrayDeque<>();
+        rest = new PriorityQueue<>(Ticket::byAge);
       }
-      return rest.add(ticket);
+      // One that comes from a slot is older than those that found the slots full.
+      boolean isOlder = Ticket.byAge(ticket, oldest) < 0;
+      rest.add(isOlder ? oldest : ticket);
+      first = isOlder ? ticket : oldest;
+      return true;
     }
 
     /** Given null, the oldest. */
     synchronized @Nullable Ticket remove(@Nullable Ticket wanted) {
       Ticket oldest = first;
       if (wanted != null && wanted != oldest) {
-        return rest != null && rest.removeLastOccurrence(wanted) ? wanted : null;
+        return rest != null && rest.remove(wanted) ? wanted : null;
       }
       first = rest == null ? null : rest.poll();
       return oldest;

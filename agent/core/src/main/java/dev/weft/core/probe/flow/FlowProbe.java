@@ -10,6 +10,7 @@ import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Durations;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,9 +53,19 @@ public final class FlowProbe extends Probe {
     return taps;
   }
 
+  /** As of the last reading. A count of its own would cost every call an atomic add. */
+  @Override
+  public long calls() {
+    return post.posts() + handler.handlings();
+  }
+
+  @Override
+  public long tickNanos() {
+    return tickNanosToCatch(stuckNanos);
+  }
+
   @Override
   public void tick(long now) {
-    handler.allowMoreSlowSpans();
     List<Ticket> waiting = backlog.tickets();
     if (stuckNanos == 0) {
       return;
@@ -106,10 +117,7 @@ public final class FlowProbe extends Probe {
       }
     }
     for (List<Ticket> tickets : overdue.values()) {
-      Ticket oldest = tickets.get(0);
-      for (Ticket ticket : tickets) {
-        oldest = ticket.postedNanos - oldest.postedNanos < 0 ? ticket : oldest;
-      }
+      Ticket oldest = Collections.min(tickets, Ticket::byAge);
       oldest.route.quietUntil = now + stuckNanos;
       long age = now - oldest.postedNanos;
       String others = tickets.size() == 1 ? "" : ", with " + (tickets.size() - 1) + " more like it";

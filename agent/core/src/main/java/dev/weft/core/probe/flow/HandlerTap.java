@@ -17,16 +17,18 @@ import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Names;
+import dev.weft.core.support.RateLimit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving end of a flow: takes the item's ticket, and times its wait and its handling. */
 final class HandlerTap extends Tap {
   /** Behind a clog every item is slow, and the first few tell the story. */
-  private static final int SLOW_SPANS_PER_TICK = 50;
+  private static final int SLOW_SPANS_PER_SECOND = 200;
+
+  private static final int SLOW_SPANS_AT_ONCE = 50;
 
   private final FlowProbe probe;
   private final Value item;
@@ -36,11 +38,16 @@ final class HandlerTap extends Tap {
   private final @Nullable Object[] noDestination;
   private final Instrument<Timer> waits;
   private final Instrument<Timer> durations;
-  private final AtomicInteger slowSpansLeft = new AtomicInteger(SLOW_SPANS_PER_TICK);
+  private final Backlog backlog;
+  private final long slowNanos;
+  private final RateLimit slowSpans =
+      new RateLimit(SLOW_SPANS_PER_SECOND, SLOW_SPANS_AT_ONCE, System.nanoTime());
 
   HandlerTap(FlowProbe probe, Section to, PostTap post, @Nullable DestinationTap destination) {
     super(probe, "to", Rule.selectors(to, "method"), probe.rule().paths().condition(to));
     this.probe = probe;
+    backlog = probe.backlog;
+    slowNanos = probe.slowNanos;
     PathReader paths = probe.rule().paths();
     item = to.has("item") ? paths.early(to.scalar("item")) : post.item;
     attributes = paths.fields(to, "attributes");
@@ -84,20 +91,19 @@ final class HandlerTap extends Tap {
     return probe.stuckNanos;
   }
 
-  void allowMoreSlowSpans() {
-    slowSpansLeft.set(SLOW_SPANS_PER_TICK);
+  long handlings() {
+    return durations.samples();
   }
 
   private boolean begin(Call call) {
     Object handled = item.object(call);
     // Taken even when the condition turns it away, or it would stay in the backlog.
-    Ticket ticket = handled == null ? null : probe.backlog.take(handled);
+    Ticket ticket = handled == null ? null : backlog.take(handled);
     if (handled == null
         || !condition().holds(call)
         || (ticket == null && Handling.around(call, handled, probe) != null)) {
       return false;
     }
-    probe.countCall();
     call.attach(new Handling(probe, handled, ticket));
     if (ticket != null && ticket.context != null) {
       call.beginSpanUnder(ticket.context, 0);
@@ -107,62 +113,82 @@ final class HandlerTap extends Tap {
 
   private void finish(Call call, Handling handling, long endNanos) {
     Ticket ticket = handling.ticket;
-    @Nullable Object[] sender = ticket == null ? noSender : ticket.route.values;
-    Throwable error = call.error();
-    Key key =
-        call.writer()
-            .key()
-            .addAll(sender)
-            .addAll(attributes, call)
-            .addAll(handling.destination != null ? handling.destination : noDestination)
-            .add(error == null ? null : error.getClass().getName())
-            .add(handling.isForwarded() ? true : null);
-    Timer duration;
-    Timer wait;
-    if (ticket == null) {
-      duration = durations.series(key);
-      wait = null;
-    } else if (ticket.route.isOverflow) {
-      duration = durations.overflow(key);
-      wait = waits.overflow(key);
-    } else {
-      duration = ticket.route.durations.in(durations, key);
-      wait = ticket.route.waits.in(waits, key);
-    }
+    Outcome outcome = outcomeOf(call, handling);
     long handledNanos = endNanos - call.startNanos();
     long waitedNanos = ticket == null ? 0 : Math.max(0, call.startNanos() - ticket.postedNanos);
     boolean slow =
-        waitedNanos + handledNanos > probe.slowNanos && (call.isSampled() || maySpendSlowSpan());
+        waitedNanos + handledNanos > slowNanos && (call.isSampled() || maySpendSlowSpan(endNanos));
     if (slow || call.isSampled()) {
-      Attributes.Builder all =
-          durations.attributesOf(key).toBuilder().putAll(probe.reporter().identity());
-      if (ticket != null) {
-        all.putAll(ticket.describe()).put("weft.wait", (double) waitedNanos / 1e9);
-      }
-      all.putAll(details.attributes(call)).put(Names.SLOW, slow ? true : null);
-      String name = ticket == null ? probe.rule().name() : ticket.route.name;
-      SpanContext span =
-          probe
-              .reporter()
-              .span(call, name, Span.Kind.CONSUMER, endNanos, all.build(), error != null);
-      if (slow) {
-        boolean mostlyWaited = wait != null && waitedNanos > handledNanos;
-        probe
-            .reporter()
-            .slow(
-                wait != null && mostlyWaited ? wait : duration,
-                Math.max(waitedNanos, handledNanos),
-                span);
-      }
+      export(call, ticket, outcome, waitedNanos, endNanos, slow);
     }
-    duration.record(handledNanos, call.writer());
-    if (wait != null) {
-      wait.record(waitedNanos, call.writer());
+    outcome.duration.record(handledNanos, call.writer());
+    if (outcome.wait != null) {
+      outcome.wait.record(waitedNanos, call.writer());
     }
   }
 
-  private boolean maySpendSlowSpan() {
-    boolean may = slowSpansLeft.decrementAndGet() >= 0;
+  private Outcome outcomeOf(Call call, Handling handling) {
+    Route route = handling.ticket == null ? null : handling.ticket.route;
+    @Nullable Object[] handler = attributes.readAll(call);
+    Throwable error = call.error();
+    String errorType = error == null ? null : error.getClass().getName();
+    Outcome last = route == null ? null : route.outcome;
+    return last != null && last.fits(handler, handling, errorType)
+        ? last
+        : lookUp(route, handler, handling, errorType, call.writer().key());
+  }
+
+  private Outcome lookUp(
+      @Nullable Route route,
+      @Nullable Object[] handler,
+      Handling handling,
+      @Nullable String errorType,
+      Key key) {
+    key.addAll(route == null ? noSender : route.values)
+        .addAll(handler)
+        .addAll(handling.destination != null ? handling.destination : noDestination)
+        .add(errorType)
+        .add(handling.isForwarded() ? true : null);
+    boolean overflows = route != null && route.isOverflow;
+    Timer duration = overflows ? durations.overflow(key) : durations.series(key);
+    Timer wait = route == null ? null : overflows ? waits.overflow(key) : waits.series(key);
+    boolean shared = durations.isOverflow(duration) || (wait != null && waits.isOverflow(wait));
+    Attributes identity = probe.reporter().identity();
+    Attributes ofSpans =
+        shared ? durations.attributesOf(key).with(identity) : duration.attributesWith(identity);
+    Outcome outcome = new Outcome(handler, handling, errorType, duration, wait, ofSpans);
+    if (route != null && !shared) {
+      route.outcome = outcome;
+    }
+    return outcome;
+  }
+
+  private void export(
+      Call call,
+      @Nullable Ticket ticket,
+      Outcome outcome,
+      long waitedNanos,
+      long endNanos,
+      boolean slow) {
+    Attributes.Builder all = outcome.spanAttributes.toBuilder();
+    if (ticket != null) {
+      ticket.describeIn(all).put("weft.wait", (double) waitedNanos / 1e9);
+    }
+    all.putAll(details.attributes(call)).put(Names.SLOW, slow ? true : null);
+    String name = ticket == null ? probe.rule().name() : ticket.route.name;
+    boolean failed = call.error() != null;
+    SpanContext span =
+        probe.reporter().span(call, name, Span.Kind.CONSUMER, endNanos, all.build(), failed);
+    if (slow) {
+      long handledNanos = endNanos - call.startNanos();
+      Timer longer =
+          outcome.wait != null && waitedNanos > handledNanos ? outcome.wait : outcome.duration;
+      probe.reporter().slow(longer, Math.max(waitedNanos, handledNanos), span);
+    }
+  }
+
+  private boolean maySpendSlowSpan(long now) {
+    boolean may = slowSpans.admits(now);
     if (!may) {
       probe.health().dropped("slow items with no span: too many at once");
     }

@@ -1,5 +1,6 @@
 package dev.weft.core.probe.flow;
 
+import dev.weft.api.Attributes;
 import dev.weft.core.metrics.Counter;
 import dev.weft.core.metrics.Descriptor;
 import dev.weft.core.metrics.Gauge;
@@ -13,26 +14,40 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.RateLimit;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import org.jspecify.annotations.Nullable;
 
 /** The sending end of a flow: gives each item a ticket, and counts it by sender. */
 final class PostTap extends Tap {
   static final String SENDER_ESTIMATED = "sender.estimated";
 
+  /** A walk of the stack costs as much as some dozen posts. Each route's first ones are free. */
+  private static final int WALKS_PER_SECOND = 1;
+
+  private static final int WALKS_AT_ONCE = 100;
+  private static final int RECENT_ROUTES = 256;
+
   final Value item;
   final Fields attributes;
 
   private final FlowProbe probe;
-  private final Fields details;
+  private final @Nullable Fields details;
+  private final Backlog backlog;
+  private final RateLimit walks = new RateLimit(WALKS_PER_SECOND, WALKS_AT_ONCE, System.nanoTime());
   private final Instrument<Counter> sent;
   private final Instrument<Gauge> backlogs;
   private final Instrument<Gauge> oldest;
   private final ConcurrentMap<Key, Route> routes = new ConcurrentHashMap<>();
   private final ConcurrentMap<Gauge, Route> overflowRoutes = new ConcurrentHashMap<>();
+
+  /** By the hash of their values. It finds a route with half the memory that the map touches. */
+  private final @Nullable Route[] recent = new Route[RECENT_ROUTES];
 
   PostTap(FlowProbe probe, Section section) {
     super(probe, "flow", probe.rule().selectors(), probe.rule().paths().condition(section));
@@ -40,10 +55,12 @@ final class PostTap extends Tap {
     PathReader paths = probe.rule().paths();
     item = paths.early(section.scalar("item"));
     attributes = paths.earlyFields(section, "attributes");
-    details = paths.earlyFields(section, "details");
+    Fields itsDetails = paths.earlyFields(section, "details");
+    details = itsDetails.size() == 0 ? null : itsDetails;
+    backlog = probe.backlog;
     readOnEntry(Collections.singleton(item));
     readOnEntry(attributes.values());
-    readOnEntry(details.values());
+    readOnEntry(itsDetails.values());
     sent =
         probe.instrument(
             Descriptor.counter("sent", "{item}", "Items posted, by sender."),
@@ -72,19 +89,23 @@ final class PostTap extends Tap {
     tend(overflowRoutes.values());
   }
 
-  private static void tend(Collection<Route> some) {
+  long posts() {
+    return sent.samples();
+  }
+
+  private void tend(Collection<Route> some) {
     for (Iterator<Route> all = some.iterator(); all.hasNext(); ) {
       Route route = all.next();
       if (route.backlog.hasEnded()) {
         all.remove();
+        Arrays.fill(recent, null);
       } else {
         route.keepGaugesIfUsed();
       }
     }
   }
 
-  private Ticket issue(Call call, Object posted) {
-    probe.countCall();
+  private Posting issue(Call call, Object posted) {
     Route route = routeOf(call);
     route.posted();
     Handling handling = Handling.around(call, posted, null);
@@ -95,26 +116,36 @@ final class PostTap extends Tap {
     long now = System.nanoTime();
     String sender = earlier != null ? earlier.sender : route.lastSender();
     boolean estimated = earlier == null || earlier.senderEstimated;
-    if (earlier == null && route.shouldObserve(call, now)) {
-      sender = Senders.callerOf(call.site().method());
-      route.saw(sender);
+    if (earlier == null && route.shouldObserve(call, now, walks)) {
+      sender = route.saw(Senders.callerOf(call.site().method()));
       estimated = false;
       now = System.nanoTime();
     }
     Call span = call.enclosingSpan();
-    return new Ticket(
-        route,
-        now,
-        sender,
-        estimated,
-        span == null ? null : span.context(),
-        details.attributes(call));
+    Ticket ticket =
+        new Ticket(
+            route,
+            now,
+            sender,
+            estimated,
+            span == null ? null : span.context(),
+            details == null ? Attributes.EMPTY : details.attributes(call));
+    Posting posting = new Posting(posted, ticket);
+    posting.followed = backlog.add(posting);
+    return posting;
   }
 
   private Route routeOf(Call call) {
-    Key key = call.writer().key().addAll(attributes, call);
-    Route known = routes.get(key);
-    return known != null ? known : newRoute(key);
+    @Nullable Object[] values = attributes.readAll(call);
+    int place = Arrays.hashCode(values) & (RECENT_ROUTES - 1);
+    Route route = recent[place];
+    if (route == null || !Arrays.equals(route.values, values)) {
+      Key key = call.writer().key().addAll(values);
+      route = routes.get(key);
+      route = route != null ? route : newRoute(key);
+      recent[place] = route.isOverflow ? null : route;
+    }
+    return route;
   }
 
   private Route newRoute(Key key) {
@@ -134,18 +165,6 @@ final class PostTap extends Tap {
     return route;
   }
 
-  private void countSent(Call call, Ticket ticket) {
-    Route route = ticket.route;
-    Key key =
-        call.writer()
-            .key()
-            .addAll(route.values)
-            .add(ticket.sender)
-            .add(ticket.senderEstimated ? true : null);
-    Counter series = route.isOverflow ? sent.overflow(key) : route.sent.in(sent, key);
-    series.add(1);
-  }
-
   /**
    * The ticket must be there before the method runs: the handler may well be done before it
    * returns.
@@ -161,8 +180,7 @@ final class PostTap extends Tap {
       if (posted == null || isBeingPosted(call, posted)) {
         return false;
       }
-      Ticket ticket = issue(call, posted);
-      call.attach(new Posting(posted, ticket, probe.backlog.add(posted, ticket)));
+      call.attach(issue(call, posted));
       return true;
     }
 
@@ -172,11 +190,9 @@ final class PostTap extends Tap {
       if (posting == null) {
         return;
       }
-      boolean refused =
-          call.error() != null
-              && (!posting.followed || probe.backlog.withdraw(posting.item, posting.ticket));
+      boolean refused = call.error() != null && (!posting.followed || backlog.withdraw(posting));
       if (!refused) {
-        countSent(call, posting.ticket);
+        posting.ticket.route.countSent(posting.ticket, sent, call);
       }
     }
 
@@ -203,23 +219,10 @@ final class PostTap extends Tap {
     @Override
     protected void exit(Call call, long endNanos) {
       Object posted = condition().holds(call) ? item.object(call) : null;
-      if (posted != null && !probe.backlog.contains(posted)) {
-        Ticket ticket = issue(call, posted);
-        probe.backlog.add(posted, ticket);
-        countSent(call, ticket);
+      if (posted != null && !backlog.contains(posted)) {
+        Ticket ticket = issue(call, posted).ticket;
+        ticket.route.countSent(ticket, sent, call);
       }
-    }
-  }
-
-  private static final class Posting {
-    final Object item;
-    final Ticket ticket;
-    final boolean followed;
-
-    Posting(Object item, Ticket ticket, boolean followed) {
-      this.item = item;
-      this.ticket = ticket;
-      this.followed = followed;
     }
   }
 }

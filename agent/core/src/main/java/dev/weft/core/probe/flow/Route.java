@@ -3,8 +3,10 @@ package dev.weft.core.probe.flow;
 import dev.weft.api.Attributes;
 import dev.weft.core.metrics.Counter;
 import dev.weft.core.metrics.Gauge;
-import dev.weft.core.metrics.Timer;
+import dev.weft.core.metrics.Instrument;
+import dev.weft.core.metrics.Key;
 import dev.weft.core.probe.Call;
+import dev.weft.core.support.RateLimit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,13 +33,13 @@ final class Route {
   /** Whether it stands for many routes, past the rule's limit. It lacks some values then. */
   final boolean isOverflow;
 
-  final LastSeries<Counter> sent = new LastSeries<>();
-  final LastSeries<Timer> waits = new LastSeries<>();
-  final LastSeries<Timer> durations = new LastSeries<>();
+  /** How its last item was handled. */
+  @Nullable Outcome outcome;
 
   /** When its items may next be reported as stuck. */
   long quietUntil = System.nanoTime();
 
+  private @Nullable SenderCount lastCount;
   private boolean postedSinceReading;
   private int observed;
   private long lastPostedNanos;
@@ -71,21 +73,62 @@ final class Route {
   }
 
   /** Whether this post is one of those whose sender is worth a stack walk. */
-  boolean shouldObserve(Call post, long now) {
+  boolean shouldObserve(Call post, long now, RateLimit walks) {
     boolean afterPause = now - lastPostedNanos > PAUSE_NANOS;
     lastPostedNanos = now;
     if (observed < ALWAYS_OBSERVED) {
       observed++;
       return true;
     }
-    return afterPause || post.random() % OBSERVE_ONE_IN == 0;
+    return (afterPause || post.random() % OBSERVE_ONE_IN == 0) && walks.admits(now);
+  }
+
+  /** Counts a ticket of this route under its sender, which is nearly always the last one's. */
+  void countSent(Ticket ticket, Instrument<Counter> sent, Call call) {
+    SenderCount count = lastCount;
+    if (count == null || !count.isFor(ticket)) {
+      Key key =
+          call.writer()
+              .key()
+              .addAll(values)
+              .add(ticket.sender)
+              .add(ticket.senderEstimated ? true : null);
+      count = new SenderCount(ticket, isOverflow ? sent.overflow(key) : sent.series(key));
+      lastCount = sent.isOverflow(count.series) ? null : count;
+    }
+    count.series.add(1);
   }
 
   String lastSender() {
     return lastSender;
   }
 
-  void saw(String sender) {
+  /** Returns an equal name: the same object as last time, which is quicker to compare. */
+  String saw(String sender) {
+    String last = lastSender;
+    if (sender.equals(last)) {
+      return last;
+    }
     lastSender = sender;
+    return sender;
+  }
+
+  /** Final fields, so that threads can share one without a lock. */
+  private static final class SenderCount {
+    final Counter series;
+    private final String sender;
+    private final boolean estimated;
+
+    SenderCount(Ticket ticket, Counter series) {
+      this.series = series;
+      sender = ticket.sender;
+      estimated = ticket.senderEstimated;
+    }
+
+    boolean isFor(Ticket ticket) {
+      return estimated == ticket.senderEstimated
+          && sender.equals(ticket.sender)
+          && !series.hasEnded();
+    }
   }
 }

@@ -31,11 +31,20 @@ final class Ticket {
     this.details = details;
   }
 
+  /** The oldest comes first. */
+  static int byAge(Ticket one, Ticket other) {
+    return Long.signum(one.postedNanos - other.postedNanos);
+  }
+
   Attributes describe() {
-    return route.attributes().toBuilder()
+    return describeIn(route.attributes().toBuilder()).build();
+  }
+
+  /** Adds what it has beyond its route. */
+  Attributes.Builder describeIn(Attributes.Builder attributes) {
+    return attributes
         .putAll(details)
         .put(FlowProbe.SENDER, sender)
-        .put(PostTap.SENDER_ESTIMATED, senderEstimated ? true : null)
-        .build();
+        .put(PostTap.SENDER_ESTIMATED, senderEstimated ? true : null);
   }
 }

@@ -57,6 +57,10 @@ final class Generation {
     return byId.remove(entity.id, entity);
   }
 
+  int size() {
+    return byId.size();
+  }
+
   Collection<Entity> all() {
     return byId.values();
   }

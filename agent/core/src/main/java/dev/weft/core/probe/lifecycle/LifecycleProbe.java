@@ -10,6 +10,7 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.rules.Selector;
+import dev.weft.core.support.Ticker;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -22,8 +23,11 @@ public final class LifecycleProbe extends Probe {
   /** Each is two spans, and a receiver's queue must have time to drain. */
   private static final int MAX_ABANDONED_PER_TICK = 500;
 
-  /** Going through every entity is costly, and only {@code stuck} needs it at each tick. */
-  private static final int TICKS_PER_SWEEP = 4;
+  /** Going through every entity is costly, and only a short {@code stuck} needs it oftener. */
+  private static final long SWEEP_NANOS = 1_000_000_000;
+
+  /** With less room than this, a burst could use it up between two sweeps. */
+  private static final int AMPLE_ROOM = 10_000;
 
   private final LifecycleRule keys;
   private final Tracker tracker;
@@ -39,7 +43,7 @@ public final class LifecycleProbe extends Probe {
   private volatile @Nullable Long startedNanos;
 
   private boolean handedOver;
-  private long ticks;
+  private long sweptNanos = System.nanoTime() - SWEEP_NANOS;
 
   public LifecycleProbe(Rule rule, Services services) {
     super(rule, services);
@@ -108,6 +112,16 @@ public final class LifecycleProbe extends Probe {
   }
 
   @Override
+  public long tickNanos() {
+    boolean hurries =
+        keys.capacity - tracker.table.current().size() < AMPLE_ROOM
+            || !tracker.table.retired.isEmpty();
+    return hurries
+        ? Ticker.PERIOD_NANOS
+        : Math.min(SWEEP_NANOS, tickNanosToCatch(keys.stuck.shortestNanos()));
+  }
+
+  @Override
   public void tick(long now) {
     if (search != null) {
       search.tick();
@@ -117,11 +131,12 @@ public final class LifecycleProbe extends Probe {
     for (Entity entity : generation.evict(now, keys.capacity, health())) {
       tracker.cutShort(entity, EndReason.EVICTED, now);
     }
-    boolean sweeps = ticks++ % TICKS_PER_SWEEP == 0;
-    if (sweeps || !keys.stuck.isEmpty()) {
+    boolean sweeps = now - sweptNanos > SWEEP_NANOS - Ticker.PERIOD_NANOS / 2;
+    if (sweeps || tickNanosToCatch(keys.stuck.shortestNanos()) < SWEEP_NANOS) {
       reminders.send(generation.all(), now);
     }
     if (sweeps) {
+      sweptNanos = now;
       notable.tick(generation, now);
       if (transitionTap.hasFormerConditions() && !followsAnyFromBeforeItsStart(generation)) {
         transitionTap.forgetFormerConditions();

@@ -1,6 +1,7 @@
 package dev.weft.core.probe.lifecycle;
 
 import dev.weft.core.rules.Section;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -8,6 +9,7 @@ import java.util.Map;
 final class Thresholds {
   private final Map<String, Long> byState = new HashMap<>();
   private final long otherwise;
+  private final long shortestNanos;
 
   Thresholds(Section rule, String key) {
     boolean perState = rule.hasSection(key);
@@ -18,14 +20,19 @@ final class Thresholds {
         byState.put(state, states.scalar(state).nanos());
       }
     }
+    shortestNanos = byState.isEmpty() ? otherwise : Collections.min(byState.values());
   }
 
   boolean isPassed(String state, long nanos) {
+    if (nanos <= shortestNanos) {
+      return false;
+    }
     Long threshold = byState.get(state);
     return nanos > (threshold != null ? threshold : otherwise);
   }
 
-  boolean isEmpty() {
-    return byState.isEmpty() && otherwise == Long.MAX_VALUE;
+  /** {@link Long#MAX_VALUE} when there is none. */
+  long shortestNanos() {
+    return shortestNanos;
   }
 }

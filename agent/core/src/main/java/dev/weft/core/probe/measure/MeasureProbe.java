@@ -1,5 +1,7 @@
 package dev.weft.core.probe.measure;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
 import dev.weft.api.SpanContext;
@@ -95,6 +97,11 @@ public final class MeasureProbe extends Probe {
   @Override
   public List<Tap> taps() {
     return Collections.singletonList(tap);
+  }
+
+  @Override
+  public long tickNanos() {
+    return SECONDS.toNanos(1);
   }
 
   @Override

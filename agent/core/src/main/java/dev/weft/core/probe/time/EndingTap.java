@@ -65,8 +65,13 @@ final class EndingTap extends Tap {
   public Site newSite(WovenMethod method) {
     return new Site(this, method) {
       @Override
+      protected boolean enterQuickly(@Nullable Object self) {
+        return calls.isEmpty();
+      }
+
+      @Override
       protected boolean enter(Call call) {
-        if (!calls.isEmpty() && condition().holds(call)) {
+        if (condition().holds(call)) {
           end(call);
         }
         return false;

@@ -19,6 +19,7 @@ import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Names;
+import dev.weft.core.support.Ticker;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -117,10 +118,13 @@ public class TimeProbe extends Probe {
   }
 
   @Override
+  public long tickNanos() {
+    long toSeeSlowCalls = Math.max(Ticker.PERIOD_NANOS, slowNanos);
+    return Math.min(tickNanosToCatch(stuckNanos), tap.hasSites ? toSeeSlowCalls : Long.MAX_VALUE);
+  }
+
+  @Override
   public void tick(long now) {
-    if (hasSlow()) {
-      SlowCalls.OF_JVM.look(now);
-    }
     // Each stack stops the JVM for a moment, so a crowd of stuck calls is spread over some ticks.
     int reported = 0;
     for (RunningCall call : runningCalls()) {
@@ -184,7 +188,7 @@ public class TimeProbe extends Probe {
   }
 
   List<RunningCall> runningCalls() {
-    return stuckNanos == 0 ? Collections.emptyList() : Watch.callsAt(tap);
+    return stuckNanos == 0 || !tap.hasSites ? Collections.emptyList() : Watch.callsAt(tap);
   }
 
   private Collection<OpenCall> watchedOpenCalls() {

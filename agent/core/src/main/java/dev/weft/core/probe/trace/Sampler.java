@@ -7,6 +7,7 @@ import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** A rule's {@code sample}: the share of new traces to keep, by the name of their first span. */
 final class Sampler {
@@ -15,6 +16,9 @@ final class Sampler {
   private final List<Glob> names = new ArrayList<>();
   private final List<Double> shares = new ArrayList<>();
   private final double otherwise;
+
+  /** By the hash of the name, since matching it against the globs takes microseconds. */
+  private final @Nullable NamedShare[] recent = new NamedShare[16];
 
   Sampler(Section rule) {
     boolean byName = rule.hasSection("sample");
@@ -29,6 +33,16 @@ final class Sampler {
   }
 
   double shareOf(String spanName) {
+    int place = spanName.hashCode() & (recent.length - 1);
+    NamedShare known = recent[place];
+    if (known == null || !known.name.equals(spanName)) {
+      known = new NamedShare(spanName, match(spanName));
+      recent[place] = known;
+    }
+    return known.share;
+  }
+
+  private double match(String spanName) {
     for (int i = 0; i < names.size(); i++) {
       if (names.get(i).matches(spanName)) {
         return shares.get(i);
@@ -77,5 +91,15 @@ final class Sampler {
   private static String variable(String name, String otherwise) {
     String value = System.getenv(name);
     return value == null || value.trim().isEmpty() ? otherwise : value.trim();
+  }
+
+  private static final class NamedShare {
+    final String name;
+    final double share;
+
+    NamedShare(String name, double share) {
+      this.name = name;
+      this.share = share;
+    }
   }
 }

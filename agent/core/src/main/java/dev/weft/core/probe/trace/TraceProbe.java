@@ -11,6 +11,7 @@ import dev.weft.core.probe.time.TimeProbe;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Scalar;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.RateLimit;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -13,6 +13,7 @@ import dev.weft.core.probe.TraceParent;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.probe.time.TimedSite;
 import dev.weft.core.support.Names;
+import dev.weft.core.support.RateLimit;
 import org.jspecify.annotations.Nullable;
 
 /** Makes each call of one method a span. */

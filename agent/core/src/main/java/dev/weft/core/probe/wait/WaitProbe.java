@@ -29,7 +29,6 @@ public final class WaitProbe extends Probe {
   private final WaitLedger ledger;
   private final long periodNanos;
   private final long deadlineNanos;
-  private long glancedNanos = System.nanoTime();
   private volatile @Nullable Lookout lookout;
   private boolean closed;
 
@@ -43,7 +42,7 @@ public final class WaitProbe extends Probe {
     deadlineNanos =
         section.has("deadline") ? section.scalar("deadline").nanosFrom("1ms") : SECONDS.toNanos(2);
     paths = new SchedulerPaths(rule);
-    tap = new SubjectTap(this);
+    tap = new SubjectTap(this, Collections.emptyList());
     telemetry = new WaitTelemetry(this, services, section.setting("follows"));
     search = section.has("existing") ? new SchedulerSearch(rule, paths, tap) : null;
     ledger = new WaitLedger(NANOSECONDS.toMillis(afterNanos), telemetry);
@@ -93,16 +92,18 @@ public final class WaitProbe extends Probe {
   }
 
   @Override
+  public long tickNanos() {
+    return Math.min(periodNanos, deadlineNanos / 2);
+  }
+
+  @Override
   public void tick(long now) {
     Lookout looking = lookout;
     Lookout.Round round = looking == null ? null : looking.underWay();
     if (round != null) {
       reportIfBlocked(round, now);
-    } else if ((looking == null || !looking.isBusy()) && now - glancedNanos >= periodNanos) {
-      glancedNanos = now;
-      if (isAnythingAskedFor()) {
-        lookout().rouse();
-      }
+    } else if ((looking == null || !looking.isBusy()) && isAnythingAskedFor()) {
+      lookout().rouse();
     }
   }
 

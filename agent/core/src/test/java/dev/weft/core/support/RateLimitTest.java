@@ -1,4 +1,4 @@
-package dev.weft.core.probe.trace;
+package dev.weft.core.support;
 
 import static java.util.concurrent.TimeUnit.HOURS;
 import static org.assertj.core.api.Assertions.assertThat;

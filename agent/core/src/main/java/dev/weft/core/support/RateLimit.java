@@ -1,27 +1,32 @@
-package dev.weft.core.probe.trace;
+package dev.weft.core.support;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Admits so many a second, and saves up what quiet times leave for a burst. It never blocks. */
-final class RateLimit {
-  private static final long SAVED_NANOS = SECONDS.toNanos(10);
-
+public final class RateLimit {
   private final long nanosEach;
+  private final long savedNanos;
 
   /** The time up to which the allowance is spent. */
   private final AtomicLong spentUntil;
 
-  RateLimit(int perSecond, long now) {
-    nanosEach = SECONDS.toNanos(1) / perSecond;
-    spentUntil = new AtomicLong(now - SAVED_NANOS);
+  /** One that saves up ten seconds' worth. */
+  public RateLimit(int perSecond, long now) {
+    this(perSecond, 10L * perSecond, now);
   }
 
-  boolean admits(long now) {
+  public RateLimit(int perSecond, long burst, long now) {
+    nanosEach = SECONDS.toNanos(1) / perSecond;
+    savedNanos = burst * nanosEach;
+    spentUntil = new AtomicLong(now - savedNanos);
+  }
+
+  public boolean admits(long now) {
     while (true) {
       long spent = spentUntil.get();
-      long left = Math.min(SAVED_NANOS, now - spent) - nanosEach;
+      long left = Math.min(savedNanos, now - spent) - nanosEach;
       if (left < 0) {
         return false;
       } else if (spentUntil.compareAndSet(spent, now - left)) {
