@@ -19,6 +19,7 @@ public class Store extends Base implements Sink<Store.Request> {
 
   public void put(Request request) {}
 
+  @Audited
   public static void compact() {}
 
   public native void sync();

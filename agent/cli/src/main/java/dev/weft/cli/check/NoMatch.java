@@ -4,9 +4,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
+import dev.weft.core.path.Glob;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.support.Text;
 import dev.weft.core.weave.ClassFile;
+import dev.weft.core.weave.Supertypes;
 import dev.weft.core.weave.TapIndex;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -32,7 +34,24 @@ final class NoMatch {
     this.selector = selector;
     this.types = types;
     this.classNames = classNames;
-    classNames.stream().filter(selector.type()::matches).limit(MAX_CLASSES).forEach(this::add);
+    classNames.stream()
+        .filter(selector.type()::matches)
+        .filter(this::hasAnnotations)
+        .limit(MAX_CLASSES)
+        .forEach(this::add);
+  }
+
+  private boolean hasAnnotations(String className) {
+    if (!selector.asksForAnnotation()) {
+      return true;
+    }
+    Supertypes supertypes = types.supertypes();
+    ClassFile file = supertypes.read(className);
+    return file != null
+        && supertypes.hasAnnotationFor(selector, file)
+        && (selector.methodAnnotation() == null
+            || file.methods().stream()
+                .anyMatch(method -> supertypes.hasAnnotationFor(selector, file, method)));
   }
 
   private void add(String className) {
@@ -66,9 +85,14 @@ final class NoMatch {
 
   String why() {
     if (classes.isEmpty()) {
-      return new NoClass(selector, classNames).why();
+      return classNames.stream().anyMatch(selector.type()::matches) && selector.asksForAnnotation()
+          ? whyNotAnnotated()
+          : new NoClass(selector, classNames).why();
     }
     List<Candidate> here = selected(declared);
+    if (here.isEmpty() && selector.methodAnnotation() != null) {
+      return "no method with @" + selector.methodAnnotation() + " has that name and parameters";
+    }
     if (!here.isEmpty()) {
       return whyNotWoven(
           here.stream().filter(each -> each.method.canBeWoven()).findFirst().orElse(here.get(0)));
@@ -85,6 +109,30 @@ final class NoMatch {
       return "no overload has those parameters; there is " + some(overloads);
     }
     return whyNoName();
+  }
+
+  private String whyNotAnnotated() {
+    Glob ofType = selector.typeAnnotation();
+    Glob ofMethod = selector.methodAnnotation();
+    String start =
+        "no class "
+            + selector.type()
+            + " has "
+            + (ofType == null ? "" : "@" + ofType)
+            + (ofType != null && ofMethod != null ? " and " : "")
+            + (ofMethod == null ? "" : "a method with @" + ofMethod);
+    for (Glob wanted : new Glob[] {ofType, ofMethod}) {
+      if (wanted != null
+          && classNames.stream().noneMatch(name -> Selector.namesAnnotation(wanted, name))) {
+        List<String> names = classNames.stream().map(Types::simpleName).collect(toList());
+        String nearest = Text.nearest(Types.simpleName(wanted.toString()), names);
+        if (nearest != null) {
+          return start + "; did you mean @" + nearest + "?";
+        }
+      }
+    }
+    return start
+        + "; a method's annotation goes after the #, and only those kept at run time count";
   }
 
   private String whyNotWoven(Candidate found) {
@@ -182,11 +230,19 @@ final class NoMatch {
 
   /** The selector as it was typed, but for another class. */
   static String withClass(Selector selector, String className) {
-    return className + selector.toString().substring(selector.toString().indexOf('#'));
+    return (selector.typeAnnotation() == null ? "" : "@" + selector.typeAnnotation() + " ")
+        + className
+        + selector.toString().substring(selector.toString().indexOf('#'));
   }
 
   private List<Candidate> selected(List<Candidate> methods) {
-    return where(methods, each -> each.method.isSelectedBy(selector));
+    return where(methods, each -> each.method.isSelectedBy(selector) && isAnnotated(each));
+  }
+
+  private boolean isAnnotated(Candidate found) {
+    ClassFile file =
+        selector.methodAnnotation() == null ? null : types.supertypes().read(found.className);
+    return file == null || types.supertypes().hasAnnotationFor(selector, file, found.method);
   }
 
   private static List<Candidate> where(List<Candidate> methods, Predicate<Candidate> test) {

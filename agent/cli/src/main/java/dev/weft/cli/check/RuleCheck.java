@@ -40,6 +40,7 @@ final class RuleCheck {
         boolean anyClass =
             selector.type().alternatives().stream().anyMatch(name -> name.matches("(.*\\.)?\\*+"));
         if (anyClass
+            && !selector.asksForAnnotation()
             && selector.method().alternatives().stream()
                 .anyMatch(name -> name.matches("(get|set|is)?\\*+"))) {
           report.warnings.add(selector + " is very broad: " + COST + "name classes or methods");

@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code Class#method} or {@code Class+#method(Type, ..)}: which methods a rule is about. */
+/**
+ * Which methods a rule is about: from {@code Class#method} to {@code @Annotation Class+#@Annotation
+ * method(Type, ..)}.
+ */
 public final class Selector {
   public static final String CONSTRUCTOR = "new";
   private static final String ANY_OTHERS = "..";
@@ -16,14 +19,24 @@ public final class Selector {
   private final boolean subtypes;
   private final Glob method;
   private final @Nullable List<String> parameters;
+  private final @Nullable Glob typeAnnotation;
+  private final @Nullable Glob methodAnnotation;
 
-  private Selector(
-      String text, Glob type, boolean subtypes, Glob method, @Nullable List<String> parameters) {
+  private Selector(String text, int hash) {
     this.text = text;
-    this.type = type;
-    this.subtypes = subtypes;
-    this.method = method;
-    this.parameters = parameters;
+    String typePart = text.substring(0, hash).trim();
+    typeAnnotation = annotation(text, typePart);
+    String typeName = afterAnnotation(typePart, "**");
+    subtypes = typeName.endsWith("+");
+    type = Glob.ofClassName(subtypes ? typeName.substring(0, typeName.length() - 1) : typeName);
+    int open = text.indexOf('(', hash);
+    String methodPart = text.substring(hash + 1, open < 0 ? text.length() : open).trim();
+    methodAnnotation = annotation(text, methodPart);
+    String methodName = afterAnnotation(methodPart, "*");
+    method = Glob.of(methodName.equals("<init>") ? CONSTRUCTOR : methodName);
+    requireNames(text, "a class", type.alternatives(), "*.");
+    requireNames(text, "a method", method.alternatives(), "*");
+    parameters = open < 0 ? null : parseParameters(text, open);
   }
 
   /** Throws {@link IllegalArgumentException} with a message for the user. */
@@ -38,18 +51,27 @@ public final class Selector {
           text,
           "has no #; write Class#method or Class#*, with no space before the #, which YAML would take for a comment");
     }
-    String type = text.substring(0, hash).trim();
-    boolean subtypes = type.endsWith("+");
-    type = subtypes ? type.substring(0, type.length() - 1) : type;
-    int open = text.indexOf('(', hash);
-    String method = text.substring(hash + 1, open < 0 ? text.length() : open).trim();
-    method = method.equals("<init>") ? CONSTRUCTOR : method;
-    Glob types = Glob.ofClassName(type);
-    Glob methods = Glob.of(method);
-    requireNames(text, "class", types.alternatives(), "*.");
-    requireNames(text, "method", methods.alternatives(), "*");
-    return new Selector(
-        text, types, subtypes, methods, open < 0 ? null : parseParameters(text, open));
+    return new Selector(text, hash);
+  }
+
+  /** Null when it asks for none. */
+  public @Nullable Glob typeAnnotation() {
+    return typeAnnotation;
+  }
+
+  /** Null when it asks for none. */
+  public @Nullable Glob methodAnnotation() {
+    return methodAnnotation;
+  }
+
+  public boolean asksForAnnotation() {
+    return typeAnnotation != null || methodAnnotation != null;
+  }
+
+  /** An annotation that is written without a package matches in any. */
+  public static boolean namesAnnotation(Glob wanted, String className) {
+    int simpleName = Math.max(className.lastIndexOf('.'), className.lastIndexOf('$')) + 1;
+    return wanted.matches(className) || wanted.matches(className.substring(simpleName));
   }
 
   public Glob type() {
@@ -96,6 +118,40 @@ public final class Selector {
     return ("." + type.replace('$', '.')).endsWith("." + wanted.replace('$', '.'));
   }
 
+  private static @Nullable Glob annotation(String text, String part) {
+    if (part.lastIndexOf('@') > 0) {
+      throw fault(
+          text, "has an @ out of place; write one annotation before the class, or one after the #");
+    } else if (!part.startsWith("@")) {
+      return null;
+    } else if (hasValues(text)) {
+      throw fault(text, "gives an annotation values; a selector takes only its name");
+    }
+    Glob names = Glob.ofClassName(part.substring(1, endOfAnnotation(part)));
+    requireNames(text, "an annotation", names.alternatives(), "*.");
+    return names;
+  }
+
+  /** As in {@code @GetMapping("/cart")}, or {@code @Scheduled(fixedRate = 5)}. */
+  private static boolean hasValues(String text) {
+    return text.indexOf('"') >= 0 || text.indexOf('=') >= 0;
+  }
+
+  /** An annotation alone stands for any name that bears it. */
+  private static String afterAnnotation(String part, String anyName) {
+    String name = part.startsWith("@") ? part.substring(endOfAnnotation(part)).trim() : part;
+    return name.isEmpty() && !part.isEmpty() ? anyName : name;
+  }
+
+  /** The first space outside braces. */
+  private static int endOfAnnotation(String part) {
+    int end = part.indexOf(' ');
+    while (end >= 0 && part.lastIndexOf('{', end) > part.lastIndexOf('}', end)) {
+      end = part.indexOf(' ', end + 1);
+    }
+    return end < 0 ? part.length() : end;
+  }
+
   private static List<String> parseParameters(String text, int open) {
     if (!text.endsWith(")")) {
       throw fault(
@@ -115,7 +171,7 @@ public final class Selector {
     while (named.contains("*")) {
       named.remove("*");
     }
-    requireNames(text, "parameter type", named, ".[]");
+    requireNames(text, "a parameter type", named, ".[]");
     return parameters;
   }
 
@@ -141,7 +197,7 @@ public final class Selector {
       if (name.isEmpty() || name.startsWith(".") || name.endsWith(".") || name.contains("..")) {
         throw fault(
             text,
-            "lacks a " + what + " name, or a part of one; * matches any name, and ** any package");
+            "lacks " + what + " name, or a part of one; * matches any name, and ** any package");
       }
       for (int i = 0; i < name.length(); i++) {
         char c = name.charAt(i);
@@ -149,7 +205,7 @@ public final class Selector {
             || !(Character.isJavaIdentifierPart(c) || alsoAllowed.indexOf(c) >= 0)) {
           throw fault(
               text,
-              "has \"" + c + "\" in a " + what + " name; write package.Class#method(Type, Type)");
+              "has \"" + c + "\" in " + what + " name; write package.Class#method(Type, Type)");
         }
       }
     }

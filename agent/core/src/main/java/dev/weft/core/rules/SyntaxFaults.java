@@ -39,6 +39,8 @@ final class SyntaxFaults {
       return "YAML does not allow a tab here; use spaces";
     } else if (said.contains("'`'")) {
       return "YAML does not allow a ` here; remove the ``` lines of a pasted code block";
+    } else if (said.contains("'@'")) {
+      return "YAML does not allow a value to start with @; " + YamlReader.QUOTE_IT;
     } else if (hasNoBreakSpace(e.getProblemMark())) {
       return "a no-break space, as pasted from a web page, stands here or shortly before; use plain spaces";
     } else if (said.contains("alias")) {

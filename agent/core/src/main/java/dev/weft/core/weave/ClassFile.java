@@ -21,6 +21,7 @@ public final class ClassFile {
 
   private final ClassReader reader;
   private @Nullable List<Method> methods;
+  private @Nullable Annotations annotations;
 
   private ClassFile(ClassReader reader) {
     this.reader = reader;
@@ -75,6 +76,13 @@ public final class ClassFile {
     return methods;
   }
 
+  Annotations annotations() {
+    if (annotations == null) {
+      annotations = Annotations.in(reader);
+    }
+    return annotations;
+  }
+
   /** A declared method. */
   public static final class Method {
     private static final int WITHOUT_OWN_CODE =
@@ -115,6 +123,7 @@ public final class ClassFile {
       return (access & WITHOUT_OWN_CODE) == 0 && !jvmName.equals("<clinit>");
     }
 
+    /** By name and parameters. {@link Supertypes#hasAnnotationFor} judges annotations. */
     public boolean isSelectedBy(Selector selector) {
       return selector.matchesName(name()) && selector.matchesParameters(parameterTypes());
     }

@@ -72,6 +72,7 @@ final class MethodMatcher {
     // A generated class is picked for the types that it implements, unless it is asked for by name.
     boolean onlyImplementations = generated && !excluding;
     if (selector.type().matches(className)
+        && supertypes.hasAnnotationFor(selector, file)
         && (!onlyImplementations || GeneratedNames.isSpelledOutIn(selector.type().toString()))) {
       pickDeclared(selector, GeneratedNames.stable(className), picked);
     }
@@ -83,6 +84,9 @@ final class MethodMatcher {
           selector.type().matches(name)
               && (!name.startsWith("java.") || TapIndex.namesJdk(selector));
       ClassFile ancestor = selected ? supertypes.read(name) : null;
+      if (selected && !hasAnnotation(selector, ancestor)) {
+        continue;
+      }
       if (ancestor != null && (ancestor.isInterface() || onlyImplementations)) {
         pickImplementations(selector, ancestor, inherited);
       } else if (selected && selector.includesSubtypes() && !onlyImplementations) {
@@ -94,6 +98,16 @@ final class MethodMatcher {
     }
     inherited.putAll(picked);
     return inherited;
+  }
+
+  private boolean hasAnnotation(Selector selector, @Nullable ClassFile type) {
+    return type == null
+        ? selector.typeAnnotation() == null
+        : supertypes.hasAnnotationFor(selector, type);
+  }
+
+  private boolean selects(Selector selector, ClassFile owner, ClassFile.Method method) {
+    return method.isSelectedBy(selector) && supertypes.hasAnnotationFor(selector, owner, method);
   }
 
   /** A generated override passes the call on to the method that it overrides, which counts it. */
@@ -112,7 +126,7 @@ final class MethodMatcher {
 
   private void pickDeclared(Selector selector, String through, Map<String, String> picked) {
     for (ClassFile.Method method : file.methods()) {
-      if (method.isSelectedBy(selector)) {
+      if (selects(selector, file, method)) {
         picked.putIfAbsent(method.signature(), through);
         if (method.bridgeTarget != null) {
           picked.putIfAbsent(method.bridgeTarget, through);
@@ -128,10 +142,14 @@ final class MethodMatcher {
       Selector selector, ClassFile anInterface, Map<String, String> picked) {
     Set<String> declared = new HashSet<>();
     Set<String> selected = new HashSet<>();
-    for (ClassFile.Method method : methodsOf(anInterface)) {
-      declared.add(method.signature());
-      if (method.isSelectedBy(selector)) {
-        selected.add(method.signature());
+    for (ClassFile type : withSupertypes(anInterface)) {
+      for (ClassFile.Method method : type.methods()) {
+        if (canBeImplemented(method)) {
+          declared.add(method.signature());
+          if (selects(selector, type, method)) {
+            selected.add(method.signature());
+          }
+        }
       }
     }
     Set<String> implementations = new HashSet<>(declared);
@@ -146,13 +164,13 @@ final class MethodMatcher {
     for (ClassFile.Method method : file.methods()) {
       String signature = method.signature();
       if (selected.contains(signature)
-          || (implementations.contains(signature) && method.isSelectedBy(selector))) {
+          || (implementations.contains(signature) && selects(selector, file, method))) {
         picked.putIfAbsent(signature, anInterface.name());
       }
     }
   }
 
-  private List<ClassFile.Method> methodsOf(ClassFile anInterface) {
+  private List<ClassFile> withSupertypes(ClassFile anInterface) {
     List<ClassFile> types = new ArrayList<>();
     types.add(anInterface);
     for (String name : supertypes.of(anInterface)) {
@@ -161,15 +179,11 @@ final class MethodMatcher {
         types.add(inherited);
       }
     }
-    List<ClassFile.Method> methods = new ArrayList<>();
-    for (ClassFile type : types) {
-      for (ClassFile.Method method : type.methods()) {
-        if ((method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0
-            && !method.isConstructor()) {
-          methods.add(method);
-        }
-      }
-    }
-    return methods;
+    return types;
+  }
+
+  private static boolean canBeImplemented(ClassFile.Method method) {
+    return (method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE)) == 0
+        && !method.isConstructor();
   }
 }

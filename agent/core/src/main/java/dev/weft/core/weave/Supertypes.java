@@ -1,5 +1,7 @@
 package dev.weft.core.weave;
 
+import dev.weft.core.path.Glob;
+import dev.weft.core.rules.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -18,6 +20,7 @@ public final class Supertypes {
 
   private final ClassSource source;
   private final Map<String, List<String>> direct = new ConcurrentHashMap<>();
+  private final Map<String, List<String>> implied = new ConcurrentHashMap<>();
 
   public Supertypes(ClassSource source) {
     this.source = source;
@@ -35,6 +38,52 @@ public final class Supertypes {
     } catch (RuntimeException unreadable) {
       return null;
     }
+  }
+
+  /** Whether a class bears the annotation that the selector asks of classes, if it asks for one. */
+  public boolean hasAnnotationFor(Selector selector, ClassFile file) {
+    Glob wanted = selector.typeAnnotation();
+    return wanted == null || includes(file.annotations().ofClass(), wanted);
+  }
+
+  /** The same for one of its methods. */
+  public boolean hasAnnotationFor(Selector selector, ClassFile file, ClassFile.Method method) {
+    Glob wanted = selector.methodAnnotation();
+    return wanted == null || includes(file.annotations().of(method), wanted);
+  }
+
+  private boolean includes(List<String> annotations, Glob wanted) {
+    for (String annotation : annotations) {
+      for (String each : impliedBy(annotation)) {
+        if (Selector.namesAnnotation(wanted, each)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** An annotation, and those on it in turn, as {@code @Service} is a {@code @Component}. */
+  private List<String> impliedBy(String annotation) {
+    List<String> all = implied.get(annotation);
+    if (all == null) {
+      all = new ArrayList<>(Collections.singleton(annotation));
+      for (int i = 0; i < all.size(); i++) {
+        ClassFile file = all.get(i).startsWith("java.") ? null : read(all.get(i));
+        for (String further :
+            file == null ? Collections.<String>emptyList() : file.annotations().ofClass()) {
+          // @Deprecated on an annotation says nothing of what bears that.
+          if (!further.startsWith("java.") && !all.contains(further)) {
+            all.add(further);
+          }
+        }
+      }
+      if (implied.size() >= MAX_CACHED) {
+        implied.clear();
+      }
+      implied.put(annotation, all);
+    }
+    return all;
   }
 
   /**

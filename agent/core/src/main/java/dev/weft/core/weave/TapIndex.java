@@ -32,6 +32,7 @@ public final class TapIndex {
   private final List<Selector> wildcards = new ArrayList<>();
   private boolean hasSubtypes;
   private boolean hasExcludes;
+  private boolean hasAnnotations;
   private boolean namesJdk;
   private boolean subtypesOfJdk;
 
@@ -46,6 +47,7 @@ public final class TapIndex {
           wildcards.add(selector);
         }
         namesJdk |= namesJdk(selector);
+        hasAnnotations |= selector.asksForAnnotation();
         hasSubtypes |= selector.includesSubtypes();
         subtypesOfJdk |= selector.includesSubtypes() && namesJdk(selector);
       }
@@ -77,6 +79,11 @@ public final class TapIndex {
 
   boolean reachesJdk() {
     return namesJdk;
+  }
+
+  /** Whether names say little, so that most classes that they let through match nothing. */
+  boolean needsAnnotations() {
+    return hasAnnotations;
   }
 
   boolean needsSupertypes() {

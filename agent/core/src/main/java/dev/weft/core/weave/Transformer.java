@@ -136,7 +136,7 @@ final class Transformer implements ClassFileTransformer {
     }
   }
 
-  private Supertypes hierarchyOf(@Nullable ClassLoader loader) {
+  Supertypes hierarchyOf(@Nullable ClassLoader loader) {
     ClassLoader key = loader != null ? loader : ClassLoader.getSystemClassLoader();
     Supertypes known = hierarchies.get(key);
     if (known == null) {

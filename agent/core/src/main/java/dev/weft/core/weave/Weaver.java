@@ -87,7 +87,8 @@ public final class Weaver {
     TapIndex index = new TapIndex(Collections.singletonList(tap));
     List<String> names = new ArrayList<>();
     for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-      if (isSelected(type, index)) {
+      if (isSelected(type, index)
+          && (!index.needsAnnotations() || index.namesOutright(type.getName()))) {
         names.add(type.getName());
       }
     }
@@ -120,8 +121,10 @@ public final class Weaver {
     for (int pass = 0; pass < 2; pass++) {
       List<Class<?>> affected = new ArrayList<>();
       for (Class<?> type : instrumentation.getAllLoadedClasses()) {
-        if ((isSelected(type, arriving) || (isTouched(type, leaving) && isModifiable(type)))
-            && seen.add(type)) {
+        boolean unwoven = isTouched(type, leaving) && isModifiable(type);
+        if ((unwoven || isSelected(type, arriving))
+            && seen.add(type)
+            && (unwoven || mayMatch(type, arriving))) {
           affected.add(type);
         }
       }
@@ -141,6 +144,24 @@ public final class Weaver {
             index.needsSupertypes() ? ancestors(type) : Collections.emptyList(),
             ofJdk)
         && isModifiable(type);
+  }
+
+  /**
+   * Spares the JVM the pauses of retransforming every class in which an annotation might be. The
+   * class file is asked, since reflection would load the annotations' classes.
+   */
+  private boolean mayMatch(Class<?> type, TapIndex index) {
+    if (!index.needsAnnotations() || index.namesOutright(type.getName())) {
+      return true;
+    }
+    Supertypes supertypes = transformer.hierarchyOf(type.getClassLoader());
+    ClassFile file = supertypes.read(type.getName());
+    try {
+      return file == null
+          || !index.match(file, Modules.isJdkLoader(type.getClassLoader()), supertypes).isEmpty();
+    } catch (RuntimeException unreadable) {
+      return true;
+    }
   }
 
   private boolean isModifiable(Class<?> type) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.core.runtime.Plan;
 import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +16,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TapIndexTest {
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Component {}
+
+  @Component
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Service {}
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @interface Timed {}
+
+  @interface NotKept {}
+
   interface Closer {
+    @Timed
     void close();
   }
 
@@ -22,10 +37,12 @@ class TapIndexTest {
     void put(T item);
   }
 
+  @Service
   static class Base implements Store<String> {
     @Override
     public void put(String item) {}
 
+    @Timed
     public void put(byte[] key, Map.Entry<String, String> entry) {}
 
     @Override
@@ -36,6 +53,8 @@ class TapIndexTest {
     @Override
     public void put(String item) {}
 
+    @Timed
+    @NotKept
     Runnable other() {
       return () -> {};
     }
@@ -62,6 +81,17 @@ class TapIndexTest {
           time: "**$Base+#put", exclude: "**$Base#*" => Child.put/1
           time: "**$Base#*", if: {method: c*} => Base.close/0
           time: "**$Base#*", if: {service: other} => nothing
+          time: "**#@Timed" => Base.put/2 Child.other/0
+          time: "**#@dev.weft.**$Timed put(byte[], ..)" => Base.put/2
+          time: "**#@{Other, Tim*} o*" => Child.other/0
+          time: "**#@org.other.Timed" => nothing
+          time: "**#@NotKept" => nothing
+          time: "@Service#close" => Base.close/0
+          time: "@Component dev.**#@Timed" => Base.put/2
+          time: "@Service **+#put(*)" => Base.put/1 Child.put/1
+          time: "@Timed **#*" => nothing
+          time: "**$Store+#@Timed" => Base.close/0
+          time: "**$Child#*", exclude: "**#@Timed" => Child.put/1
           time: "dev.*.TapIndexTest$Base#*" => nothing
           """)
   void selects(String rule, String expected) throws IOException {
