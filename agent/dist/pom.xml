@@ -132,6 +132,8 @@
                     <attribute name="Agent-Class" value="dev.weft.boot.Agent"/>
                     <attribute name="Main-Class" value="dev.weft.boot.Agent"/>
                     <attribute name="Can-Retransform-Classes" value="true"/>
+                    <!-- For suggest, which asks for thread dumps. It counts only with java -jar. -->
+                    <attribute name="Add-Exports" value="jdk.attach/sun.tools.attach"/>
                     <attribute name="Implementation-Title" value="Weft"/>
                     <attribute name="Implementation-Version" value="${project.version}"/>
                   </manifest>

@@ -147,6 +147,11 @@
                 </artifactItem>
                 <artifactItem>
                   <groupId>org.springframework.boot</groupId>
+                  <artifactId>spring-boot-loader</artifactId>
+                  <version>${spring-boot.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework.boot</groupId>
                   <artifactId>spring-boot-autoconfigure</artifactId>
                   <version>${spring-boot.version}</version>
                 </artifactItem>

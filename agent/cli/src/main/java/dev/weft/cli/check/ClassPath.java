@@ -14,6 +14,7 @@ import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,6 +26,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -35,19 +37,24 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The class files of a class path as {@code java -cp} reads it, on top of those of the running JDK.
- * Where two entries have a class, the first wins.
+ * Where two entries have a class, the first wins. The libraries inside a fat jar or a war follow
+ * its own classes.
  */
-final class ClassPath implements ClassSource, Closeable {
+public final class ClassPath implements ClassSource, Closeable {
   private static final String SUFFIX = ".class";
+  private static final String[] LIBRARY_FOLDERS = {
+    "BOOT-INF/lib", "WEB-INF/lib", "WEB-INF/lib-provided"
+  };
 
   private final ClassFileLocator jdk = ClassFileLocator.ForClassLoader.ofPlatformLoader();
   private final Map<String, Opener> classes = new TreeMap<>();
+  private final Set<String> applicationNames = new TreeSet<>();
   private final Set<File> entries = new HashSet<>();
   private final List<JarFile> jars = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
 
   /** Each text may hold many entries. */
-  static ClassPath of(List<String> texts) {
+  public static ClassPath of(List<String> texts) {
     ClassPath classPath = new ClassPath();
     for (String text : texts) {
       for (String entry : text.split("[\r\n" + File.pathSeparator + "]", -1)) {
@@ -78,6 +85,11 @@ final class ClassPath implements ClassSource, Closeable {
   /** In order, without the JDK's. */
   Set<String> names() {
     return classes.keySet();
+  }
+
+  /** The classes that a fat jar or a war sets apart from its libraries. */
+  public Set<String> applicationNames() {
+    return applicationNames;
   }
 
   boolean isJdks(String className) {
@@ -122,6 +134,10 @@ final class ClassPath implements ClassSource, Closeable {
         return;
       } else if (entry.isDirectory()) {
         addFolder(entry.toPath());
+        Arrays.stream(LIBRARY_FOLDERS)
+            .map(name -> new File(entry, name))
+            .filter(File::isDirectory)
+            .forEach(this::addJarsIn);
       } else if (entry.isFile()) {
         addJar(entry);
       } else {
@@ -165,9 +181,13 @@ final class ClassPath implements ClassSource, Closeable {
 
   private void addJar(File file) throws IOException {
     JarFile jar = new JarFile(file, false);
-    jars.add(jar);
+    addClassesOf(jar);
     for (JarEntry entry : Collections.list(jar.entries())) {
-      addClass(entry.getName(), () -> jar.getInputStream(entry));
+      String name = entry.getName();
+      if (name.endsWith(".jar")
+          && Arrays.stream(LIBRARY_FOLDERS).anyMatch(folder -> name.startsWith(folder + "/"))) {
+        addLibrary(jar, entry);
+      }
     }
     Manifest manifest = jar.getManifest();
     String more = manifest == null ? null : manifest.getMainAttributes().getValue("Class-Path");
@@ -180,14 +200,39 @@ final class ClassPath implements ClassSource, Closeable {
     }
   }
 
+  /** A jar can be read at random only from a file. That is deleted as soon as it is open. */
+  private void addLibrary(JarFile outer, JarEntry library) throws IOException {
+    Path copy = Files.createTempFile("weft-", ".jar");
+    try {
+      try (InputStream in = outer.getInputStream(library)) {
+        Files.copy(in, copy, StandardCopyOption.REPLACE_EXISTING);
+      }
+      addClassesOf(new JarFile(copy.toFile(), false, JarFile.OPEN_READ | JarFile.OPEN_DELETE));
+    } catch (IOException e) {
+      Files.deleteIfExists(copy);
+      skipped.add(outer.getName() + "!/" + library + " cannot be read: " + Failure.describe(e));
+    }
+  }
+
+  private void addClassesOf(JarFile jar) {
+    jars.add(jar);
+    for (JarEntry entry : Collections.list(jar.entries())) {
+      addClass(entry.getName(), () -> jar.getInputStream(entry));
+    }
+  }
+
   private void addClass(String file, Opener opener) {
     // Spring Boot's jars and wars keep the application's own classes in a folder.
     boolean nested = file.startsWith("BOOT-INF/classes/") || file.startsWith("WEB-INF/classes/");
     String path = nested ? file.substring(file.indexOf("/classes/") + "/classes/".length()) : file;
     // A hyphen marks what is no class: META-INF, module-info and package-info.
     if (path.endsWith(SUFFIX) && path.indexOf('-') < 0) {
-      String name = path.substring(0, path.length() - SUFFIX.length());
-      classes.putIfAbsent(name.replace('/', '.').replace('\\', '.'), opener);
+      String name =
+          path.substring(0, path.length() - SUFFIX.length()).replace('/', '.').replace('\\', '.');
+      classes.putIfAbsent(name, opener);
+      if (nested) {
+        applicationNames.add(name);
+      }
     }
   }
 

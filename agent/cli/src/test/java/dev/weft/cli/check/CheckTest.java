@@ -71,6 +71,9 @@ class CheckTest {
           org.other.Store+#put         | did you mean com.acme.Store+#put?
           com.*#put                    | * stops at a dot, so write com.**#put
           org.other.Warehouse#put      | add its jar to --classpath
+          com.acme.**#@Auditd          | has a method with @Auditd; did you mean @Audited?
+          @Audited com.acme.Store#*    | a method's annotation goes after the #
+          com.acme.Store#@Audited put  | no method with @Audited has that name and parameters
           java.lang.String#length      | a part of the JDK that Weft never weaves
           """)
   void ownRuleThatMatchesNothingSaysWhatWould(String selector, String cure) throws IOException {
@@ -241,6 +244,46 @@ class CheckTest {
     assertThat(weft("check", rules, "--classpath", ofHadoop).out())
         .contains("/no/conf does not exist", "junk.jar cannot be read");
     assertThat(weft("check", rules, "--classpath", lib).refusal(1)).contains("'FOLDER/*'");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.B#@Audited("x")      | gives an annotation values
+          a.B#@Audited @Other m  | has an @ out of place
+          a.B#@ m                | lacks an annotation name
+          """)
+  void annotationThatIsWrittenWronglyIsRefused(String selector, String cause) throws IOException {
+    assertThat(check("time: '" + selector + "'").exitedWith(1).lines())
+        .anyMatch(line -> line.contains(cause));
+  }
+
+  @Test
+  void selectorByAnnotationIsNotCalledBroad() throws IOException {
+    assertThat(check("time: com.**#@Audited").exitedWith(0).lines())
+        .contains("time com.acme.Store#compact()", "1 rule, 1 method, 0 faults, 0 warnings.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"BOOT-INF/lib", "WEB-INF/lib"})
+  void librariesInsideAJarAreReadPackedOrUnpacked(String place) throws IOException {
+    Path unpacked = folder.resolve("unpacked");
+    Path libraries = Files.createDirectories(unpacked.resolve(place));
+    Files.copy(jar, libraries.resolve("acme.jar"));
+    Files.writeString(libraries.resolve("a-broken.jar"), "no zip");
+    Path fat = folder.resolve("fat.jar");
+    ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
+    tool.run(System.out, System.err, "cf", fat.toString(), "-C", unpacked.toString(), ".");
+    Path rules = write("rules: [time: 'com.acme.Sink+#accept']");
+
+    for (Path entry : new Path[] {fat, unpacked}) {
+      Outcome check = weft("check", rules, "--classpath", entry).exitedWith(0);
+
+      assertThat(check.lines()).contains("time com.acme.Store#accept(Store$Request)");
+      assertThat(check.toString()).contains("a-broken.jar cannot be read");
+    }
   }
 
   private Path jarThatPointsTo(Path other) throws IOException {
