@@ -8,6 +8,7 @@ import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.trace.Highlights;
 import dev.weft.cli.trace.PathStep;
+import dev.weft.cli.trace.SampledStack;
 import dev.weft.cli.trace.Segment;
 import dev.weft.cli.trace.TraceNode;
 import dev.weft.cli.trace.YarnPack;
@@ -174,6 +175,14 @@ final class ExplanationJson {
             .put("label", explanation.label(node))
             .put("last_state", node.lastState())
             .put("states", states(node, mostStates));
+      } else if (!node.isStandIn()) {
+        row.put("self_seconds", node.selfNanos() / 1e9).put("thread", node.thread());
+      }
+      SampledStack stack = node.stack();
+      if (stack != null) {
+        row.put("stack", stack.frames())
+            .put("stack_samples", stack.samples())
+            .put("stack_matches", stack.matches());
       }
       rows.add(row.toMap());
     }

@@ -43,6 +43,9 @@ final class ExplanationText {
     text.addOtherWaits(explanation.waits, explanation.headline(), explanation.from());
     if (top != null) {
       text.addTree(explanation, top, withSpans);
+      if (withSpans) {
+        text.lines.addAll(StackLines.beneath(top));
+      }
     }
     text.addDiagnostics(explanation.diagnostics());
     text.addParagraph(explanation.notes());
@@ -152,9 +155,13 @@ final class ExplanationText {
     String row =
         "  %-"
             + labels.values().stream().mapToInt(String::length).max().orElse(1)
-            + "s %9s %9s %9s  %s";
+            + "s %9s %9s"
+            // Under a lifecycle the states say more than a self time would.
+            + (top.isLifecycle() ? "%.0s" : " %9s")
+            + " %9s  %s";
     lines.add("");
-    lines.add(String.format(row, "", "from", "lasts", "critical", "").replaceFirst(" +$", ""));
+    lines.add(
+        String.format(row, "", "from", "lasts", "self", "critical", "").replaceFirst(" +$", ""));
     labels.forEach(
         (node, label) -> {
           long critical = shown.nanosOnPath(node);
@@ -164,6 +171,7 @@ final class ExplanationText {
                       label,
                       "+" + Words.duration(Math.max(0, node.start() - explanation.from())),
                       Words.duration(node.nanos()),
+                      node.isStandIn() ? "" : Words.duration(node.selfNanos()),
                       critical == 0 ? "" : Words.duration(critical),
                       summary(node))
                   .replaceFirst(" +$", ""));
@@ -183,7 +191,10 @@ final class ExplanationText {
                 ? "open"
                 : node.ending() == TraceNode.Ending.FINISHED ? "" : "end unknown";
     if (!node.isLifecycle()) {
-      return ending;
+      TraceNode parent = node.parent();
+      String thread = node.thread();
+      boolean changesThread = thread != null && (parent == null || !thread.equals(parent.thread()));
+      return changesThread ? "on " + thread + (ending.isEmpty() ? "" : "; " + ending) : ending;
     }
     String states =
         node.longestSegments(MOST_STATES).stream()

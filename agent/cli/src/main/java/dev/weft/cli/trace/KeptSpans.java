@@ -23,7 +23,7 @@ final class KeptSpans {
   private final int most;
   int leftOut;
 
-  /** Without the attributes, which are most of a span's size. */
+  /** With few of the attributes, which are most of a span's size. */
   static final class Kept {
     final String id;
     final String parentId;
@@ -34,6 +34,9 @@ final class KeptSpans {
     final boolean client;
     final boolean server;
     final @Nullable String error;
+    final boolean slow;
+    final @Nullable String thread;
+    final @Nullable SampledStack stack;
 
     Kept(SpanEntry span) {
       id = span.id();
@@ -45,6 +48,9 @@ final class KeptSpans {
       client = span.isClient();
       server = span.isServer();
       error = span.failed() ? Objects.toString(span.text(Names.ERROR_TYPE), "an error") : null;
+      slow = span.is(Names.SLOW);
+      thread = span.text(Names.THREAD);
+      stack = SampledStack.of(span);
     }
 
     TraceNode toNode(ClockOffsets clocks) {
@@ -54,6 +60,9 @@ final class KeptSpans {
           new TraceNode(null, name, Collections.singletonList(whole), Collections.emptyMap());
       node.error = error;
       node.server = server;
+      node.slow = slow;
+      node.thread = thread;
+      node.stack = stack;
       return node;
     }
   }

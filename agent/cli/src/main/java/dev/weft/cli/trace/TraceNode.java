@@ -40,6 +40,9 @@ public final class TraceNode {
   boolean resumed;
   boolean picked;
   boolean server;
+  boolean slow;
+  @Nullable String thread;
+  @Nullable SampledStack stack;
 
   TraceNode(
       @Nullable String rule, String name, List<Segment> segments, Map<String, Object> attributes) {
@@ -60,6 +63,19 @@ public final class TraceNode {
 
   public boolean isServerSpan() {
     return server;
+  }
+
+  /** Whether it is a span that took longer than its rule's {@code slow}. */
+  public boolean wasSlow() {
+    return slow;
+  }
+
+  public @Nullable String thread() {
+    return thread;
+  }
+
+  public @Nullable SampledStack stack() {
+    return stack;
   }
 
   /** Whether it only stands in for a root that the files do not have. */
@@ -112,6 +128,17 @@ public final class TraceNode {
 
   public long nanos() {
     return end() - start();
+  }
+
+  /** Its time during which none of its children ran. */
+  public long selfNanos() {
+    long self = 0;
+    long coveredUntil = start();
+    for (TraceNode child : children) {
+      self += Math.max(0, Math.min(child.start(), end()) - coveredUntil);
+      coveredUntil = Math.max(coveredUntil, child.end());
+    }
+    return self + Math.max(0, end() - coveredUntil);
   }
 
   /** The last JVM that saw it. */

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -99,9 +100,58 @@ class AnyTraceTest {
 
     assertThat(explain("00-" + TRACE.toUpperCase(Locale.ROOT) + "-b7ad6b7169203331-01"))
         .startsWith("GET /cart took 10.0 s: 6.00 s (60%) in query.")
-        .contains("cache +1.00 s 1.00 s", "connect +1.00 s 2.00 s 2.00 s")
+        .contains("cache +1.00 s 1.00 s 1.00 s", "connect +1.00 s 2.00 s 2.00 s 2.00 s")
         .isEqualTo(explain("longest"));
     assertThat(weft("explain", TRACE.replace('a', 'b'), folder).refusal(1)).contains("no \"0bf7");
+  }
+
+  @Test
+  void selfTimeIsWhatNoChildCoversEvenIfChildrenOverlapOrOutliveIt() throws IOException {
+    span("request", "1", "", 0, 10);
+    span("left", "2", "1", 1, 4);
+    span("right", "3", "1", 3, 5);
+    span("inside left", "4", "1", 2, 3);
+    span("left running", "5", "1", 9, 12);
+
+    assertThat(explain(TRACE))
+        .contains("from lasts self critical")
+        .anyMatch(line -> line.startsWith("request +0 ns 10.0 s 5.00 s"));
+    Tree root =
+        weft("explain", TRACE, folder, "--json").json().get("tree").get("rows").items().get(0);
+    assertThat(root.get("self_seconds").number()).isEqualTo(5);
+  }
+
+  @Test
+  void slowCallsShowTheirThreadAndTheirStack() {
+    slow("Orders.pay", "1", "", 0, 2);
+    slow(
+        "Bank.ask",
+        "2",
+        "1",
+        0.25,
+        2,
+        "code.stacktrace",
+        "\tat java.net.Socket.read(Socket.java:9)\n\tat shop.Bank.ask(Bank.java:4)\n",
+        "weft.stack.samples",
+        4L,
+        "weft.stack.matches",
+        3L);
+
+    assertThat(explain("slowest"))
+        .endsWith(
+            "Orders.pay +0 ns 2.00 s 250 ms 250 ms on http-1",
+            "Bank.ask +250 ms 1.75 s 1.75 s 1.75 s",
+            "",
+            "Bank.ask, in 3 of 4 samples of its own 1.75 s:",
+            "at java.net.Socket.read(Socket.java:9)",
+            "at shop.Bank.ask(Bank.java:4)");
+  }
+
+  @Test
+  void slowCallWithoutAStackSaysSo() {
+    slow("Orders.pay", "1", "", 0, 2);
+
+    assertThat(explain(TRACE)).last().asString().startsWith("No stack was sampled in Orders.pay.");
   }
 
   @Test
@@ -189,6 +239,17 @@ class AnyTraceTest {
 
   private void span(String name, String id, String parent, double start, double end) {
     shop.span(name, start, end, Map.of("traceId", TRACE, "spanId", id, "parentSpanId", parent));
+  }
+
+  private void slow(
+      String name, String id, String parent, double start, double end, Object... more) {
+    shop.span(
+        name,
+        start,
+        end,
+        Map.of("traceId", TRACE, "spanId", id, "parentSpanId", parent),
+        Stream.concat(Stream.of("weft.slow", true, "thread.name", "http-1"), Stream.of(more))
+            .toArray());
   }
 
   private List<String> explain(String id) {

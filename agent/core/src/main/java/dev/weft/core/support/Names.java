@@ -19,6 +19,8 @@ public final class Names {
 
   public static final String THREAD = "thread.name";
   public static final String STACK = "code.stacktrace";
+  public static final String STACK_SAMPLES = "weft.stack.samples";
+  public static final String STACK_MATCHES = "weft.stack.matches";
   public static final String RULE = "weft.rule";
   public static final String SLOW = "weft.slow";
 

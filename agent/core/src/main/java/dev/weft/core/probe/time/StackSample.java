@@ -44,8 +44,8 @@ final class StackSample {
         ? Attributes.EMPTY
         : Attributes.builder()
             .put(Names.STACK, commonest)
-            .put("weft.stack.samples", (long) stacks.size())
-            .put("weft.stack.matches", (long) matches)
+            .put(Names.STACK_SAMPLES, (long) stacks.size())
+            .put(Names.STACK_MATCHES, (long) matches)
             .build();
   }
 
