@@ -53,8 +53,12 @@ final class Screen implements AutoCloseable {
     }
   }
 
-  /** Shows as many rows of the table as fit. Its first line names the columns. */
-  synchronized void show(List<String> above, List<String> table) throws IOException {
+  /**
+   * Shows as many rows of the table as fit. Its first line names the columns. What goes below it
+   * gets up to half of the room.
+   */
+  synchronized void show(List<String> above, List<String> table, List<String> below)
+      throws IOException {
     if (closed) {
       return;
     }
@@ -64,11 +68,13 @@ final class Screen implements AutoCloseable {
     int width = known ? Math.max(20, Integer.parseInt(size[1])) : 80;
     List<String> lines = new ArrayList<>(above);
     int lastColumn = table.get(0).lastIndexOf(' ') + 1;
-    table.stream().limit(height).forEach(row -> lines.add(fit(row, lastColumn, width)));
-    int hidden = above.size() + table.size() - height;
+    int room = height - above.size() - Math.min(below.size(), (height - above.size() - 2) / 2);
+    table.stream().limit(room).forEach(row -> lines.add(fit(row, lastColumn, width)));
+    int hidden = table.size() - room;
     if (hidden > 0) {
-      lines.set(height - 1, "and " + (hidden + 1) + " more; --filter narrows them");
+      lines.set(lines.size() - 1, "and " + (hidden + 1) + " more; --filter narrows them");
     }
+    lines.addAll(below);
     StringBuilder frame = new StringBuilder();
     for (int i = 0; i < height; i++) {
       frame.append(ESC).append(i + 1).append(";1H").append(CLEAR_LINE);

@@ -17,7 +17,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code top PID}: a live screen on a terminal, and one plain table anywhere else. */
-@Command(name = "top", description = "Show the live rate, percentiles and errors of each series.")
+@Command(
+    name = "top",
+    description = "Show the live rate, percentiles and errors, and the slowest calls.")
 public final class TopCommand implements Callable<Integer> {
   private static final long SHORTEST_INTERVAL_NANOS = MILLISECONDS.toNanos(100);
 
@@ -83,6 +85,7 @@ public final class TopCommand implements Callable<Integer> {
       }
       printer.line(StatusView.heading(frame.reading()));
       view.table(frame).forEach(printer::line);
+      view.slowCallLines(frame).forEach(printer::line);
     }
   }
 
@@ -94,7 +97,8 @@ public final class TopCommand implements Callable<Integer> {
       while (true) {
         screen.show(
             Arrays.asList(StatusView.heading(frame.reading()), TopView.KEYS, ""),
-            view.table(frame));
+            view.table(frame),
+            view.slowCallLines(frame));
         Character key = screen.awaitKey(due - System.nanoTime());
         if (key == null) {
           due = System.nanoTime() + nanos;

@@ -31,7 +31,7 @@ final class TopFrame {
     seconds = between > 0 ? between : uptime;
     Map<String, Metric> before = histograms(earlier);
     for (Metric metric : histograms(later).values()) {
-      Metric then = before.get(metric.name());
+      Metric then = before.get(identity(metric));
       rows.addAll(rows(metric, then == null ? Collections.emptyList() : then.points()));
     }
   }
@@ -50,11 +50,18 @@ final class TopFrame {
 
   private static Map<String, Metric> histograms(Tree reading) {
     Map<String, Metric> byName = new LinkedHashMap<>();
-    for (Tree histogram : reading.get("histograms").items()) {
-      Metric metric = HistogramJson.read(histogram);
-      byName.put(metric.name(), metric);
+    for (String key : new String[] {"histograms", "amounts"}) {
+      for (Tree histogram : reading.get(key).items()) {
+        Metric metric = HistogramJson.read(histogram);
+        byName.put(identity(metric), metric);
+      }
     }
     return byName;
+  }
+
+  /** Rules may give one name to numbers of different units. */
+  private static String identity(Metric metric) {
+    return metric.name() + " " + metric.unit();
   }
 
   private Collection<TopRow> rows(Metric metric, List<Point> earlier) {
@@ -70,7 +77,7 @@ final class TopFrame {
       String label = SeriesNames.of(SeriesNames.without(series, unsaid));
       boolean rollup = !leaves.containsKey(full);
       bySeries
-          .computeIfAbsent(series, key -> new TopRow(metric.name(), key, label, rollup, seconds))
+          .computeIfAbsent(series, key -> new TopRow(metric, key, label, rollup, seconds))
           .add(all.get(i), recent.get(i));
     }
     return bySeries.values();

@@ -2,14 +2,16 @@ package dev.weft.cli.live;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
+import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.core.support.Names;
+import dev.weft.core.view.Amounts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** One series in {@code top}, with its failed calls added in. */
 final class TopRow {
-  private final String metric;
+  private final Metric metric;
   private final Attributes attributes;
   private final String label;
   private final boolean rollup;
@@ -18,7 +20,7 @@ final class TopRow {
   private final Calls recent = new Calls();
 
   TopRow(
-      String metric, Attributes attributes, String label, boolean rollup, double intervalSeconds) {
+      Metric metric, Attributes attributes, String label, boolean rollup, double intervalSeconds) {
     this.metric = metric;
     this.attributes = attributes;
     this.label = label;
@@ -32,24 +34,32 @@ final class TopRow {
   }
 
   String name() {
-    return label.isEmpty() ? metric : metric + " " + label;
+    return label.isEmpty() ? metric.name() : metric.name() + " " + label;
+  }
+
+  boolean holdsDurations() {
+    return metric.holdsDurations();
+  }
+
+  String format(double value) {
+    return Amounts.format(value, metric.unit());
   }
 
   long calls() {
-    return all.durations.count();
+    return all.values.count();
   }
 
   double rate() {
-    return recent.durations.count() / intervalSeconds;
+    return recent.values.count() / intervalSeconds;
   }
 
   /** A series with no call in the interval shows all its calls, since dashes would say nothing. */
   boolean showsAll(boolean asked) {
-    return asked || recent.durations.count() == 0;
+    return asked || recent.values.count() == 0;
   }
 
-  Distribution durations(boolean allAsked) {
-    return (showsAll(allAsked) ? all : recent).durations;
+  Distribution values(boolean allAsked) {
+    return (showsAll(allAsked) ? all : recent).values;
   }
 
   long errors(boolean allAsked) {
@@ -58,25 +68,27 @@ final class TopRow {
 
   Map<String, Object> toJson(boolean allAsked) {
     Map<String, Object> tree = new LinkedHashMap<>();
-    tree.put("metric", metric);
+    tree.put("metric", metric.name());
+    tree.put("unit", metric.unit());
     tree.put("attributes", attributes.toMap());
     tree.put("rollup", rollup);
     tree.put("calls", calls());
     tree.put("rate", rate());
     tree.put("over", showsAll(allAsked) ? "all" : "interval");
-    tree.put("p50_seconds", durations(allAsked).quantile(0.5));
-    tree.put("p99_seconds", durations(allAsked).quantile(0.99));
-    tree.put("max_seconds", durations(allAsked).max());
+    String suffix = holdsDurations() ? "_seconds" : "";
+    tree.put("p50" + suffix, values(allAsked).quantile(0.5));
+    tree.put("p99" + suffix, values(allAsked).quantile(0.99));
+    tree.put("max" + suffix, values(allAsked).max());
     tree.put("errors", errors(allAsked));
     return tree;
   }
 
   private static final class Calls {
-    Distribution durations = Distribution.EMPTY;
+    Distribution values = Distribution.EMPTY;
     long errors;
 
     void add(Point point) {
-      durations = durations.plus(point.distribution());
+      values = values.plus(point.distribution());
       if (point.attributes().get(Names.ERROR_TYPE) != null) {
         errors += point.distribution().count();
       }

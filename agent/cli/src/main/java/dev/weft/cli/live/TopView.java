@@ -3,6 +3,7 @@ package dev.weft.cli.live;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.api.Distribution;
+import dev.weft.core.control.Tree;
 import dev.weft.core.support.Durations;
 import dev.weft.core.view.Table;
 import java.util.ArrayList;
@@ -58,12 +59,12 @@ final class TopView {
         title(Column.NAME));
     List<TopRow> rows = rows(frame);
     for (TopRow row : rows) {
-      Distribution durations = row.durations(all);
+      Distribution values = row.values(all);
       table.row(
           String.format(Locale.ROOT, row.rate() < 100 ? "%.1f" : "%,.0f", row.rate()),
-          Durations.format(durations.quantile(0.5)),
-          Durations.format(durations.quantile(0.99)),
-          Durations.format(durations.max()),
+          row.format(values.quantile(0.5)),
+          row.format(values.quantile(0.99)),
+          row.format(values.max()),
           StatusView.count(row.errors(all)),
           row.showsAll(all) ? "all" : Durations.format(frame.seconds()),
           StatusView.count(row.calls()),
@@ -74,6 +75,28 @@ final class TopView {
       lines.add(whyEmpty());
     }
     return lines;
+  }
+
+  /** What goes beneath the table. */
+  List<String> slowCallLines(TopFrame frame) {
+    return SlowCallLines.of(slowCalls(frame));
+  }
+
+  private List<Tree> slowCalls(TopFrame frame) {
+    return frame.reading().get("slow_calls").items().stream()
+        .filter(
+            call ->
+                isWanted(
+                    call.get("rule").text()
+                        + " "
+                        + call.get("name").text()
+                        + " "
+                        + call.get("mostly_in").text()))
+        .collect(toList());
+  }
+
+  private boolean isWanted(String name) {
+    return name.toLowerCase(Locale.ROOT).contains(filter.toLowerCase(Locale.ROOT));
   }
 
   private String whyEmpty() {
@@ -88,6 +111,7 @@ final class TopView {
     tree.put("pid", frame.reading().get("pid").raw());
     tree.put("interval_seconds", frame.seconds());
     tree.put("series", rows(frame).stream().map(row -> row.toJson(all)).collect(toList()));
+    tree.put("slow_calls", slowCalls(frame).stream().map(Tree::raw).collect(toList()));
     return tree;
   }
 
@@ -96,9 +120,8 @@ final class TopView {
   }
 
   private List<TopRow> rows(TopFrame frame) {
-    String wanted = filter.toLowerCase(Locale.ROOT);
     return frame.rows().stream()
-        .filter(row -> row.calls() > 0 && row.name().toLowerCase(Locale.ROOT).contains(wanted))
+        .filter(row -> row.calls() > 0 && isWanted(row.name()))
         .sorted(order())
         .collect(toList());
   }
@@ -108,8 +131,10 @@ final class TopView {
     if (sort == Column.NAME) {
       return byName;
     }
-    // What is slow now comes before what was slow once.
+    boolean bySize = sort == Column.P50 || sort == Column.P99 || sort == Column.MAX;
+    // What is slow now comes before what was slow once, and bytes cannot outrank seconds.
     return Comparator.comparing((TopRow row) -> sort != Column.CALLS && row.showsAll(all))
+        .thenComparing(row -> bySize && !row.holdsDurations())
         .thenComparingDouble(row -> -figure(row))
         .thenComparingLong(row -> -row.calls())
         .thenComparing(byName);
@@ -118,11 +143,11 @@ final class TopView {
   private double figure(TopRow row) {
     switch (sort) {
       case P50:
-        return row.durations(all).quantile(0.5);
+        return row.values(all).quantile(0.5);
       case P99:
-        return row.durations(all).quantile(0.99);
+        return row.values(all).quantile(0.99);
       case MAX:
-        return row.durations(all).max();
+        return row.values(all).max();
       case ERRORS:
         return (double) row.errors(all);
       case CALLS:

@@ -27,6 +27,7 @@ final class FakeAgent implements Controls, AutoCloseable {
   final List<RuleStatus> rules = new CopyOnWriteArrayList<>();
   final List<ReceiverStatus> receivers = new CopyOnWriteArrayList<>();
   final List<ReceiverConfig> added = new CopyOnWriteArrayList<>();
+  final List<Attributes> slowCalls = new CopyOnWriteArrayList<>();
   volatile IntFunction<List<Metric>> metricsAtReading = reading -> List.of();
   volatile Supplier<List<LogRecord>> dumps = List::of;
   volatile boolean detached;
@@ -72,6 +73,11 @@ final class FakeAgent implements Controls, AutoCloseable {
   @Override
   public List<Metric> metrics() {
     return metricsAtReading.apply(readings.getAndIncrement());
+  }
+
+  @Override
+  public List<Attributes> slowCalls() {
+    return slowCalls;
   }
 
   @Override

@@ -103,6 +103,46 @@ class TopTest {
   }
 
   @Test
+  void bytesAndCountsShowInTheirUnitsAndNeverOutrankTime() throws IOException {
+    agent.metricsAtReading =
+        reading ->
+            List.of(
+                amounts("store.size", "By", 4096),
+                amounts("store.rows", "{row}", 12),
+                store(point(PUT, samples(1, 3))).get(0));
+
+    assertThat(top("--sort", "max").lines())
+        .endsWith(
+            "0.0 3.00 s 3.00 s 3.00 s 0 all 1 store.duration Store.put",
+            "0.0 4,096 B 4,096 B 4,096 B 0 all 2 store.size Store.put",
+            "0.0 12 12 12 0 all 2 store.rows Store.put");
+    assertThat(top("--json", "--filter", "size").json().get("series").items().get(0).entries())
+        .containsKeys("unit", "p50", "p99", "max")
+        .doesNotContainKey("max_seconds");
+  }
+
+  @Test
+  void slowestCallsComeBeneathTheSeries() throws IOException {
+    agent.slowCalls.add(
+        Attributes.builder()
+            .put("name", "Orders.pay")
+            .put("seconds", 1.5)
+            .put("age_seconds", 7.2)
+            .put("trace_id", "0af7")
+            .put("thread", "http\033[2J")
+            .put("mostly_in", "Bank.ask")
+            .put("mostly_in_seconds", 1.25)
+            .build());
+
+    assertThat(top().lines())
+        .endsWith(
+            "SLOWEST AGO TRACE THREAD CALL",
+            "1.50 s 7 s 0af7 http\\u001b[2J Orders.pay, 1.25 s in Bank.ask");
+    assertThat(top("--filter", "bank", "--json").json().get("slow_calls").items()).hasSize(1);
+    assertThat(top("--filter", "store").lines()).noneMatch(line -> line.contains("SLOWEST"));
+  }
+
+  @Test
   void emptyTableSaysWhereToLook() {
     assertThat(top().lines()).endsWith("Nothing has been recorded yet; status says why.");
   }
@@ -120,6 +160,11 @@ class TopTest {
     return List.of(
         new Metric(
             "store.duration", Metric.Kind.HISTOGRAM, "s", "", hierarchy, 0, List.of(points)));
+  }
+
+  private static Metric amounts(String name, String unit, double each) {
+    return new Metric(
+        name, Metric.Kind.HISTOGRAM, unit, "", null, 0, List.of(point(PUT, samples(2, each))));
   }
 
   private static Point point(Attributes attributes, Distribution calls) {

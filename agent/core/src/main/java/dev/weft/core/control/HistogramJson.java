@@ -18,6 +18,7 @@ public final class HistogramJson {
   static Object write(Metric metric) {
     Map<String, Object> tree = new LinkedHashMap<>();
     tree.put("name", metric.name());
+    tree.put("unit", metric.unit());
     tree.put("time", metric.epochNanos());
     Hierarchy hierarchy = metric.hierarchy();
     if (hierarchy != null) {
@@ -70,8 +71,9 @@ public final class HistogramJson {
             ? null
             : new Hierarchy(metric.get("rollup").text(), metric.get("separator").text());
     String name = metric.get("name").text();
+    String unit = metric.get("unit").isAbsent() ? "s" : metric.get("unit").text();
     return new Metric(
-        name, Metric.Kind.HISTOGRAM, "s", "", hierarchy, metric.get("time").integer(), points);
+        name, Metric.Kind.HISTOGRAM, unit, "", hierarchy, metric.get("time").integer(), points);
   }
 
   private static Point readPoint(Tree series) {

@@ -1,5 +1,7 @@
 package dev.weft.core.control;
 
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.jr.ob.JSON;
@@ -39,18 +41,20 @@ final class Reports {
     return controls.receivers().stream().map(Reports::receiver).collect(toList());
   }
 
-  /**
-   * The histograms of durations, whole, so that the reader can take the difference of two readings.
-   */
+  /** The histograms, whole, so that the reader can take the difference of two readings. */
   Map<String, Object> metrics() {
-    List<Object> histograms =
+    Map<Boolean, List<Object>> byHoldsDurations =
         controls.metrics().stream()
-            .filter(Metric::holdsDurations)
+            .filter(metric -> metric.kind() == Metric.Kind.HISTOGRAM)
             .map(Totals::sinceStart)
-            .map(HistogramJson::write)
-            .collect(toList());
+            .collect(
+                partitioningBy(Metric::holdsDurations, mapping(HistogramJson::write, toList())));
     Map<String, Object> reading = identity();
-    reading.put("histograms", histograms);
+    reading.put("histograms", byHoldsDurations.get(true));
+    // Apart, since an older command takes every one of the histograms for seconds.
+    reading.put("amounts", byHoldsDurations.get(false));
+    reading.put(
+        "slow_calls", controls.slowCalls().stream().map(Attributes::toMap).collect(toList()));
     return reading;
   }
 

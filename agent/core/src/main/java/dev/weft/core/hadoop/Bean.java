@@ -2,6 +2,7 @@ package dev.weft.core.hadoop;
 
 import dev.weft.api.Point;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,6 +12,7 @@ final class Bean {
   private final String recordName;
   private final Map<String, String> tags;
   private final Map<String, List<Point>> rates = new LinkedHashMap<>();
+  private final Map<String, String> units = new HashMap<>();
 
   Bean(String recordName, Map<String, String> tags) {
     this.recordName = recordName;
@@ -29,8 +31,20 @@ final class Bean {
     return rates;
   }
 
-  /** The series of a rate, which exists from now on even if it gets none. */
-  List<Point> rate(String name) {
-    return rates.computeIfAbsent(name, unused -> new ArrayList<>());
+  String unitOf(String rate) {
+    return units.getOrDefault(rate, "s");
+  }
+
+  /** Makes a rate exist even if it gets no series. */
+  void declare(String rate, String unit) {
+    rates.putIfAbsent(rate, new ArrayList<>());
+    units.putIfAbsent(rate, unit);
+  }
+
+  /** Leaves out a series whose unit is not the rate's, since the two could not be added up. */
+  void add(String rate, String unit, Point series) {
+    if (units.computeIfAbsent(rate, unused -> unit).equals(unit)) {
+      rates.computeIfAbsent(rate, unused -> new ArrayList<>()).add(series);
+    }
   }
 }

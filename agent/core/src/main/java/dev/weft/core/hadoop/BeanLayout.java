@@ -25,7 +25,8 @@ final class BeanLayout {
   private final Map<String, Bean> beans = new HashMap<>();
 
   BeanLayout(List<Metric> metrics, List<BeanNames> entries) {
-    List<Metric> histograms = metrics.stream().filter(Metric::holdsDurations).collect(toList());
+    List<Metric> histograms =
+        metrics.stream().filter(each -> each.kind() == Metric.Kind.HISTOGRAM).collect(toList());
     Set<String> named = new HashSet<>();
     Map<String, List<BeanNames>> byTemplate = new LinkedHashMap<>();
     for (BeanNames entry : entries) {
@@ -61,7 +62,7 @@ final class BeanLayout {
         if (!rates.isEmpty() && template.canBeFilledFrom(point.attributes())) {
           for (Attributes level : levels(metric, point, template)) {
             Bean bean = ensureBean(template, level, entries);
-            rates.forEach(rate -> bean.rate(rate).add(point));
+            rates.forEach(rate -> bean.add(rate, metric.unit(), point));
           }
         }
       }
@@ -105,7 +106,8 @@ final class BeanLayout {
           Bean bean = new Bean(template.recordName(values), template.tags(values));
           for (BeanNames entry : entries) {
             String name = entry.name();
-            (name == null ? entry.names().values() : singleton(name)).forEach(bean::rate);
+            (name == null ? entry.names().values() : singleton(name))
+                .forEach(rate -> bean.declare(rate, entry.unit()));
           }
           return bean;
         });
@@ -116,8 +118,7 @@ final class BeanLayout {
     for (Point point : histogram.points()) {
       beans
           .computeIfAbsent(name, unused -> new Bean(name, emptyMap()))
-          .rate(DefaultNames.rate(point.attributes()))
-          .add(point);
+          .add(DefaultNames.rate(point.attributes()), histogram.unit(), point);
     }
   }
 }

@@ -40,22 +40,25 @@ final class BeanSource implements HadoopMetrics.Snapshot {
       Rate rate =
           rates.getOrDefault(series.getKey(), Rate.NONE).next(Rollup.sum(series.getValue()));
       next.put(series.getKey(), rate);
-      write(record, series.getKey(), rate);
+      write(record, series.getKey(), bean.unitOf(series.getKey()), rate);
     }
     rates = next;
   }
 
-  private void write(Object record, String name, Rate rate) throws ReflectiveOperationException {
-    hadoop.addCounter(record, name + "NumOps", "Number of calls", rate.total.count());
-    addTime(record, name + "AvgTime", "Mean in the last interval", rate.interval.mean());
-    addTime(record, name + "P99Time", "p99 in the last interval", rate.interval.quantile(0.99));
-    addTime(record, name + "IMaxTime", "Longest in the last interval", rate.interval.max());
-    addTime(record, name + "MaxTime", "Longest of all", rate.total.max());
-  }
-
-  private void addTime(Object record, String name, String description, double seconds)
+  private void write(Object record, String name, String unit, Rate rate)
       throws ReflectiveOperationException {
-    hadoop.addGauge(record, name, description + ", in ms", seconds * MILLIS_PER_SECOND);
+    boolean isTime = unit.equals("s");
+    String kind = isTime ? "Time" : unit.equals("By") ? "Bytes" : "Count";
+    String in = isTime ? ", in ms" : "";
+    String most = isTime ? "Longest" : "Largest";
+    double scale = isTime ? MILLIS_PER_SECOND : 1;
+    Distribution last = rate.interval;
+    String lately = " in the last interval" + in;
+    hadoop.addCounter(record, name + "NumOps", "Number of calls", rate.total.count());
+    hadoop.addGauge(record, name + "Avg" + kind, "Mean" + lately, last.mean() * scale);
+    hadoop.addGauge(record, name + "P99" + kind, "p99" + lately, last.quantile(0.99) * scale);
+    hadoop.addGauge(record, name + "IMax" + kind, most + lately, last.max() * scale);
+    hadoop.addGauge(record, name + "Max" + kind, most + " of all" + in, rate.total.max() * scale);
   }
 
   /** The totals at the last snapshot, and the last interval that had any calls. */

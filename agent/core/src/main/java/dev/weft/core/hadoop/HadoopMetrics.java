@@ -78,7 +78,7 @@ final class HadoopMetrics {
     synchronized (system) {
       Object present = getSource.invoke(system, name);
       if (present == null) {
-        register.invoke(system, name, "Durations measured by Weft", source);
+        register.invoke(system, name, "Measured by Weft", source);
         // Were the name left reserved, a daemon that wanted it later would die of an exception.
         removeSourceName.invoke(null, name);
       }

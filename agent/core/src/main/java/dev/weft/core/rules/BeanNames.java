@@ -9,12 +9,28 @@ public final class BeanNames {
   private final String bean;
   private final @Nullable String name;
   private final Map<String, String> names;
+  private final String unit;
 
   public BeanNames(String metric, String bean, @Nullable String name, Map<String, String> names) {
+    this(metric, bean, name, names, "s");
+  }
+
+  private BeanNames(
+      String metric, String bean, @Nullable String name, Map<String, String> names, String unit) {
+    this.unit = unit;
     this.metric = metric;
     this.bean = bean;
     this.name = name;
     this.names = names;
+  }
+
+  public BeanNames withUnit(String other) {
+    return new BeanNames(metric, bean, name, names, other);
+  }
+
+  /** The histogram's, which a bean needs for its names before there is any sample. */
+  public String unit() {
+    return unit;
   }
 
   /** The full name of the histogram. */

@@ -151,6 +151,15 @@ public final class Rule {
     return keys.isEmpty() ? null : new Hierarchy(keys.get(0), rollup.scalar(keys.get(0)).text());
   }
 
+  /** Tells its {@code metrics2} entries of a histogram that is not of seconds. */
+  public void declareUnit(String histogram, String unit) {
+    for (int i = 0; i < beanNames.size(); i++) {
+      if (beanNames.get(i).metric().equals(histogram)) {
+        beanNames.set(i, beanNames.get(i).withUnit(unit));
+      }
+    }
+  }
+
   private static BeanNames beanNames(String prefix, Section entry) {
     String metric = prefix + "." + entry.scalar("metric").metricName();
     if (entry.has("name") == entry.has("names")) {

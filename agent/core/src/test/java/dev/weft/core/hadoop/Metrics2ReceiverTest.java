@@ -83,6 +83,28 @@ class Metrics2ReceiverTest extends ReceiverContract {
   }
 
   @Test
+  void bytesAndCountsHaveNamesOfTheirOwnFromTheStartAndAreNotScaled() throws Exception {
+    entries = List.of(new BeanNames(METRIC, "Ops", "Put", Map.of()).withUnit("By"));
+    open(List.of());
+    awaitBean("Ops");
+    assertThat(snapshot("Ops")).containsEntry("PutAvgBytes", 0.0).doesNotContainKey("PutAvgTime");
+
+    List<Point> amounts = puts(100, 300).get(0).points();
+    context.metrics =
+        List.of(
+            new Metric(METRIC, Metric.Kind.HISTOGRAM, "By", "", null, 0, amounts),
+            new Metric("rows", Metric.Kind.HISTOGRAM, "{row}", "", null, 0, amounts));
+    receiver.metrics(context.metrics);
+    awaitBean("WeftRows");
+
+    assertThat(snapshot("Ops"))
+        .containsEntry("PutNumOps", 2L)
+        .containsEntry("PutAvgBytes", 200.0)
+        .containsEntry("PutMaxBytes", 300.0);
+    assertThat(snapshot("WeftRows")).containsEntry("PutMaxCount", 300.0);
+  }
+
+  @Test
   void beansAddUpThroughEveryParentForEachUserAndForAll() throws Exception {
     entries = List.of(named("Q,queue={queue}"), named("Q, queue={queue}, user={user}"));
     open(

@@ -46,6 +46,9 @@ final class Quantity {
     String description = countsCalls ? "Calls." : "What calls had in " + value + ".";
     histogram = isHistogram ? probe.instrument(histogram(description), attributes) : null;
     counter = isHistogram ? null : probe.instrument(counter(description), attributes);
+    if (isHistogram && !unit.isTime()) {
+      probe.rule().declareUnit(probe.rule().metric() + "." + name, unit.symbol);
+    }
   }
 
   private Descriptor<Timer> histogram(String description) {

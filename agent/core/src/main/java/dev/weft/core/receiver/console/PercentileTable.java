@@ -9,9 +9,9 @@ import dev.weft.api.Distribution;
 import dev.weft.api.Hierarchy;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
-import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
 import dev.weft.core.support.Text;
+import dev.weft.core.view.Amounts;
 import dev.weft.core.view.Rollup;
 import dev.weft.core.view.SeriesNames;
 import dev.weft.core.view.Table;
@@ -110,18 +110,12 @@ final class PercentileTable {
           "",
           "",
           "",
-          format(point.value(), metric.unit()),
+          Amounts.format(point.value(), metric.unit()),
           "  " + name(point.attributes()));
     }
     if (rows.size() > maxRows) {
       table.row("", "", "", "", "", "", "  " + leftOut(rows.subList(maxRows, rows.size()), metric));
     }
-  }
-
-  private static String format(double amount, String unit) {
-    return unit.equals("s")
-        ? Durations.format(amount)
-        : count(Math.round(amount)) + (unit.equals("By") ? " B" : "");
   }
 
   /** Failures are often few and fast, so they are the first rows to be left out. */
@@ -148,11 +142,11 @@ final class PercentileTable {
     Distribution samples = point.distribution();
     table.row(
         count(samples.count()),
-        format(samples.quantile(0.5), unit),
-        format(samples.quantile(0.9), unit),
-        format(samples.quantile(0.99), unit),
-        format(samples.max(), unit),
-        format(samples.sum(), unit),
+        Amounts.format(samples.quantile(0.5), unit),
+        Amounts.format(samples.quantile(0.9), unit),
+        Amounts.format(samples.quantile(0.99), unit),
+        Amounts.format(samples.max(), unit),
+        Amounts.format(samples.sum(), unit),
         "  " + name(point.attributes()));
   }
 
