@@ -101,6 +101,7 @@ final class ExplanationJson {
                 new Fields()
                     .put("cause", wait.body.get("cause").text())
                     .put("for", wait.body.get("for").text())
+                    .put("queue", wait.body.get("queue").text())
                     .put("text", wait.forWhatAndWhy())
                     .put("advice", wait.advice())
                     .put("start", since(wait.start))

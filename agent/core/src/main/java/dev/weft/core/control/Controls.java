@@ -29,9 +29,7 @@ public interface Controls {
   List<Metric> metrics();
 
   /** The slowest calls of the last minutes, slowest first, under the keys of {@code top --json}. */
-  default List<Attributes> slowCalls() {
-    return java.util.Collections.emptyList();
-  }
+  List<Attributes> slowCalls();
 
   List<ReceiverStatus> receivers();
 

@@ -6,6 +6,7 @@ import dev.weft.api.Attributes;
 import dev.weft.api.SpanContext;
 import dev.weft.core.probe.Ids;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.MainClass;
 import dev.weft.core.support.OtelEnvironment;
 import dev.weft.core.support.YarnContainer;
 import java.io.BufferedReader;
@@ -15,8 +16,6 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.management.ManagementFactory;
 import java.net.URLDecoder;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 
 /** Describes this JVM, in OpenTelemetry's terms. */
 final class Resource {
@@ -67,24 +66,9 @@ final class Resource {
   }
 
   private static String mainClassName() {
-    String command = System.getProperty("sun.java.command", "");
-    String jar = System.getProperty("java.class.path", "");
-    boolean isJar =
-        !jar.isEmpty() && (command + " ").startsWith(jar + " ") && new File(jar).isFile();
-    String mainClass = isJar ? mainClassOf(jar) : command.split(" ", 2)[0];
-    String simpleName =
-        mainClass.substring(Math.max(mainClass.lastIndexOf('.'), mainClass.lastIndexOf('/')) + 1);
+    String mainClass = MainClass.ofThisJvm();
+    String simpleName = mainClass.substring(mainClass.lastIndexOf('.') + 1);
     return simpleName.isEmpty() ? "unknown_service:java" : simpleName;
-  }
-
-  private static String mainClassOf(String jar) {
-    try (JarFile file = new JarFile(jar, false)) {
-      Manifest manifest = file.getManifest();
-      String name = manifest == null ? null : manifest.getMainAttributes().getValue("Main-Class");
-      return name == null ? "" : name.trim();
-    } catch (IOException e) {
-      return "";
-    }
   }
 
   private static Attributes fromEnvironment() {

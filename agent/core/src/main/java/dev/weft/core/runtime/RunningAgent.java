@@ -15,6 +15,7 @@ import dev.weft.core.export.ReceiverStatus;
 import dev.weft.core.export.ReceiverTypes;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
+import dev.weft.core.probe.time.SlowCalls;
 import dev.weft.core.rules.BeanNames;
 import dev.weft.core.support.Log;
 import dev.weft.core.support.Ticker;
@@ -197,6 +198,11 @@ final class RunningAgent implements Controls {
   @Override
   public List<Metric> metrics() {
     return exports.currentMetrics();
+  }
+
+  @Override
+  public List<Attributes> slowCalls() {
+    return SlowCalls.OF_JVM.slowest(System.nanoTime());
   }
 
   @Override

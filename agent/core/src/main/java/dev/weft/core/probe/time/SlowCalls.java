@@ -39,7 +39,8 @@ public final class SlowCalls {
 
   /**
    * Samples the stacks that are due, and lets go of spans that no call will adopt. It is for Weft's
-   * own thread. Returns how soon it wants to look again, which is never while nothing is slow.
+   * own thread. Returns how soon it wants to look again, which is never while no call is slow or
+   * may soon be.
    */
   public long look(long now) {
     return sampler.look(now);
