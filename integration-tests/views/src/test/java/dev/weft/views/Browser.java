@@ -27,6 +27,9 @@ import org.openqa.selenium.remote.http.HttpClient;
 
 /** The Chromium on PATH, headless and with its own use of the network off. */
 final class Browser implements AutoCloseable {
+  static final int DESKTOP = 1360;
+  static final int PHONE = 390;
+
   private final ChromeDriverService service;
   private final RemoteWebDriver driver;
   private String opened = "";
@@ -76,10 +79,24 @@ final class Browser implements AutoCloseable {
   }
 
   void open(Path page) {
+    open(page, "");
+  }
+
+  void open(Path page, String fragment) {
     driver.get("about:blank");
     requests();
     opened = page.toUri().toString();
-    driver.get(opened);
+    driver.get(opened + fragment);
+  }
+
+  String fragment() {
+    return (String) driver.executeScript("return location.hash");
+  }
+
+  /** Returns once the page has heard of it. */
+  void back() {
+    driver.executeAsyncScript(
+        "addEventListener('popstate', () => arguments[0](), {once: true}); history.back()");
   }
 
   /** Since it was opened, the page has logged nothing and has asked for nothing but itself. */
@@ -115,6 +132,19 @@ final class Browser implements AutoCloseable {
     element.click();
   }
 
+  void type(String selector, String text) {
+    find(selector).sendKeys(text);
+  }
+
+  /** In place of what the box holds. */
+  void paste(String selector, String text) {
+    driver.executeScript(
+        "arguments[0].focus(); arguments[0].select();"
+            + " document.execCommand('insertText', false, arguments[1])",
+        find(selector),
+        text);
+  }
+
   void press(CharSequence... keys) {
     new Actions(driver).sendKeys(keys).perform();
   }
@@ -143,9 +173,20 @@ final class Browser implements AutoCloseable {
 
   void preferColorScheme(String scheme) {
     Object feature = Map.of("name", "prefers-color-scheme", "value", scheme);
+    devTools("Emulation.setEmulatedMedia", Map.of("features", List.of(feature)));
+  }
+
+  /** A window cannot be made as narrow as a phone. */
+  void resize(int width) {
+    devTools(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", 900, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  private void devTools(String command, Map<String, Object> parameters) {
     new AddHasCdp()
         .getImplementation(driver.getCapabilities(), new RemoteExecuteMethod(driver))
-        .executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of(feature)));
+        .executeCdpCommand(command, parameters);
   }
 
   @Override

@@ -19,13 +19,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.openqa.selenium.Keys;
 
-/** The report in real Chromium. Every test also checks the console and the network. */
+/** The report in real Chromium. */
+@ExtendWith(SharedBrowser.class)
 class ReportIT {
   private static final Map<String, Double> UNITS =
       Map.of("ns", 1e-9, "µs", 1e-6, "ms", 1e-3, "s", 1.0, "min", 60.0);
@@ -34,21 +34,9 @@ class ReportIT {
   private static Browser browser;
 
   @BeforeAll
-  static void start() throws IOException {
+  static void start(Browser shared) {
+    browser = shared;
     page = Browser.reportOf(RealRun.folder());
-    browser = new Browser();
-  }
-
-  @AfterEach
-  void pageWasQuietAndOffline() {
-    browser.assertQuietAndOffline();
-  }
-
-  @AfterAll
-  static void stop() {
-    if (browser != null) {
-      browser.close();
-    }
   }
 
   @Test
@@ -56,7 +44,8 @@ class ReportIT {
     browser.open(page);
 
     assertThat(browser.texts("h2"))
-        .startsWith("Findings", "Applications", "Latency", "Event flow", "Scheduler");
+        .startsWith("Findings", "Applications", "Delays")
+        .contains("Latency", "Event flow", "Scheduler");
     assertThat(browser.texts(".finding h3"))
         .startsWith(
             "Slowest application start", "Slowest store operation", "Most clogged dispatcher");
@@ -70,7 +59,12 @@ class ReportIT {
                 all ->
                     all.values("code.function.name").stream()
                         .map(name -> all.where("code.function.name", name)))
-            .mapToDouble(operation -> operation.quantile(0.99))
+            .flatMap(
+                operation ->
+                    operation.values("service.instance.id").stream()
+                        .map(jvm -> operation.where("service.instance.id", jvm)))
+            .filter(calls -> calls.count() > 1)
+            .mapToDouble(calls -> calls.quantile(Math.min(0.99, 1 - 1.5 / (double) calls.count())))
             .max()
             .orElseThrow();
     assertShows(browser.texts(".figure").get(1), slowestStore);
@@ -163,7 +157,7 @@ class ReportIT {
     choose("wide");
     browser.click(".trace .choices button:last-child");
 
-    assertThat(browser.texts(".lane > .muted"))
+    assertThat(browser.texts("#applications .lane > .muted"))
         .contains("ResourceManager", "NodeManager 1", "NodeManager 2");
     assertThat(browser.texts(".lane.work")).isEmpty();
     browser.press(Keys.TAB, Keys.SPACE, Keys.TAB);
@@ -179,9 +173,10 @@ class ReportIT {
     List<String> root = browser.rows("Start-up delays").get(0);
 
     assertThat(root)
-        .startsWith("root", grouped(telemetry().histogram("yarn.am.allocation.delay").count()));
-    assertShows(root.get(6), register.quantile(0.5));
-    assertShows(root.get(7), register.quantile(0.99));
+        .startsWith(
+            "root", "all", grouped(telemetry().histogram("yarn.am.allocation.delay").count()));
+    assertShows(root.get(9), register.quantile(0.5));
+    assertShows(root.get(10), register.quantile(0.99));
   }
 
   @Test
@@ -197,7 +192,7 @@ class ReportIT {
     assertThat(browser.texts(".graph .label text"))
         .anyMatch(label -> label.matches("INIT_APPLICATION × " + sent + "( \\(.*)?"));
 
-    browser.click("#flow option[value='']");
+    browser.click("#flow option[value='*']");
     assertThat(browser.texts(".graph .name")).contains("RMAppImpl", "ApplicationImpl");
     List<String> covered =
         browser.run(
@@ -209,6 +204,88 @@ class ReportIT {
                 .map(([text]) => text);
             """);
     assertThat(covered).isEmpty();
+  }
+
+  @Test
+  void flowIsFilteredByTheNameOfAnEventClassAndItsLabelsCanBeRead() {
+    browser.resize(Browser.PHONE);
+    browser.open(page);
+
+    browser.paste("#flow input[type=search]", "rmappattempteventtype");
+
+    assertThat(browser.texts(".graph .name")).contains("RMAppAttemptImpl");
+    assertThat(browser.rows("Edges"))
+        .map(row -> row.get(0))
+        .contains("REGISTERED")
+        .doesNotContain("NODE_UPDATE");
+    List<Number> pixels =
+        browser.run(
+            "return [...document.querySelectorAll('.graph text')].map(text =>"
+                + " parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)");
+    assertThat(pixels).isNotEmpty().allMatch(size -> size.doubleValue() > 11.9);
+  }
+
+  @Test
+  void dispatcherOpensOnItsEventTypesAndNarrowsTheGraph() {
+    browser.open(page);
+    List<List<String>> dispatchers = browser.rows("Dispatchers");
+    List<String> busiest =
+        Collections.max(dispatchers, Comparator.comparing(row -> ungrouped(row.get(3))));
+
+    browser.click(
+        ".dispatchers tbody tr:nth-child(" + (dispatchers.indexOf(busiest) + 1) + ") button");
+
+    assertThat(browser.find(".opened h3").getText()).endsWith(busiest.get(0));
+    assertThat(browser.rows("Event types"))
+        .map(row -> row.get(0))
+        .containsAll(
+            telemetry()
+                .histogram("yarn.event.duration")
+                .where("dispatcher", busiest.get(0))
+                .values("event.type"));
+    assertThat(browser.rows("Edges"))
+        .isNotEmpty()
+        .allMatch(row -> row.get(3).contains(busiest.get(0)));
+  }
+
+  @Test
+  void onAPhoneTheWaterfallHasItsBarsAndThePageDoesNotScrollSideways() {
+    browser.resize(Browser.PHONE);
+    browser.open(page);
+
+    List<Number> sizes =
+        browser.run(
+            """
+            const bars = [...document.querySelectorAll('#applications .state')]
+                .map(bar => bar.getBoundingClientRect());
+            return [document.documentElement.scrollWidth, Math.max(...bars.map(bar => bar.right)),
+                Math.max(...bars.map(bar => bar.width)), Math.min(...bars.map(bar => bar.height))];
+            """);
+
+    assertThat(sizes.subList(0, 2)).allMatch(right -> right.intValue() <= Browser.PHONE);
+    assertThat(sizes.get(2).intValue()).isGreaterThan(Browser.PHONE / 2);
+    assertThat(sizes.get(3).intValue()).isGreaterThan(10);
+  }
+
+  @Test
+  void slowRequestIsATreeWithSelfTimesItsThreadAndItsStack() {
+    try (Fork service = Jvm.jvm(Checkout.class).withRules(Checkout.RULES).start()) {
+      service.awaitTelemetry(
+          seen -> seen.spans().values("code.stacktrace").toString().contains("awaitTheDatabase"));
+      browser.open(Browser.reportOf(service.stop().output()));
+    }
+
+    assertThat(browser.texts(".finding").get(0)).contains("Longest slow call", "Checkout.handle");
+    browser.paste("#traces input[type=search]", "handle awaitTheDatabase");
+
+    assertThat(browser.rows("Traces").get(0)).startsWith("Checkout.handle", "http-7");
+    assertThat(browser.texts(".lane[role=listitem] > :first-child"))
+        .containsExactly("Checkout.handle", "Checkout.price", "Checkout.query");
+    List<Double> self = browser.texts(".lane .self").stream().map(ReportIT::seconds).toList();
+    assertThat(self.get(2)).isGreaterThanOrEqualTo(Checkout.QUERY_MILLIS / 1e3);
+    assertShows(browser.rows("Traces").get(0).get(5), self.get(0) + self.get(1) + self.get(2));
+    assertThat(String.join("", browser.texts(".stacks details")))
+        .contains("on http-7", "Checkout.awaitTheDatabase");
   }
 
   @Test
@@ -257,7 +334,7 @@ class ReportIT {
                 "exceeded.",
                 "exceeded. ",
                 ".put")));
-    browser.click("#flow option[value='']");
+    browser.click("#flow option[value='*']");
 
     for (String section :
         List.of("findings", "applications", "latency", "flow", "dumps", "incidents", "sources")) {
@@ -313,7 +390,7 @@ class ReportIT {
   private static void choose(String name) {
     int row =
         browser.rows("Applications").stream().map(cells -> cells.get(1)).toList().indexOf(name);
-    browser.click(".explained-list tbody tr:nth-child(" + (row + 1) + ") button");
+    browser.click("#applications tbody tr:nth-child(" + (row + 1) + ") button");
   }
 
   private static Set<String> applications() {
@@ -349,9 +426,16 @@ class ReportIT {
 
   /** To within three digits, and one bucket of a histogram. */
   private static void assertShows(String shown, double seconds) {
+    assertThat(seconds(shown)).isCloseTo(seconds, withinPercentage(1.6));
+  }
+
+  private static double seconds(String shown) {
     List<String> words = List.of(shown.split(" ", -1));
-    assertThat(Double.parseDouble(words.get(0)) * UNITS.get(words.get(1)))
-        .isCloseTo(seconds, withinPercentage(1.6));
+    return shown.equals("0") ? 0 : Double.parseDouble(words.get(0)) * UNITS.get(words.get(1));
+  }
+
+  private static long ungrouped(String count) {
+    return Long.parseLong(count.replace(",", ""));
   }
 
   private static String grouped(long count) {

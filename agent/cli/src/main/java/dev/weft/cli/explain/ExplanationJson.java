@@ -56,7 +56,7 @@ final class ExplanationJson {
         .put("id", explanation.id())
         .put("phases", shares.stream().map(json::phaseForThePage).collect(toList()))
         .put("waits", json.waitsForThePage())
-        .put("diagnostics", explanation.diagnostics())
+        .put("diagnostic_lines", explanation.diagnostics())
         .put("findings", explanation.otherFindings())
         .put(
             "whole",

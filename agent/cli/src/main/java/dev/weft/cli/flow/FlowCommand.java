@@ -7,6 +7,7 @@ import dev.weft.api.Signal;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
+import dev.weft.cli.recording.TimeOptions;
 import dev.weft.cli.terminal.DataPrinter;
 import dev.weft.cli.terminal.Failure;
 import dev.weft.core.support.Durations;
@@ -38,6 +39,7 @@ public final class FlowCommand implements Callable<Integer> {
   }
 
   @Mixin private final DataPrinter printer = new DataPrinter();
+  @Mixin private final TimeOptions times = new TimeOptions();
 
   @Parameters(paramLabel = "DIR", arity = "1..*", description = Recording.PATHS)
   private List<Path> folders = new ArrayList<>();
@@ -71,7 +73,7 @@ public final class FlowCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Recording recording = new Recording(folders, printer::note);
+    Recording recording = new Recording(folders, times.range(), printer::note);
     Metrics metrics = new Metrics();
     recording.read("reading", EnumSet.of(Signal.METRICS), metrics);
     recording.problems().forEach(printer::note);

@@ -1,7 +1,5 @@
 package dev.weft.cli.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,16 +13,20 @@ import java.util.function.Function;
 final class Budget {
   /** With the page's own 0.4 MB, these come to 9.8 MB. */
   enum Part {
-    LATENCY(2_500, "latency series", "the slowest of each metric"),
-    APPLICATIONS(1_300, "applications", "the slowest, the waiting, the failed and the newest"),
-    APPLICATION_TREES(1_300, "applications' full waterfalls", "those of the slowest"),
+    LATENCY(2_000, "latency series", "the slowest of each metric"),
+    APPLICATIONS(
+        1_200, "applications explained", "the slowest, the waiting, the failed and the newest"),
+    APPLICATION_TREES(900, "applications' full waterfalls", "those of the slowest"),
+    DIRECTORY(1_000, "further applications listed", "the newest"),
     LIFECYCLES(300, "lifecycles", "the longest, the failed and the newest"),
     LIFECYCLE_TREES(200, "lifecycles' full waterfalls", "those of the longest"),
+    TRACES(200, "traces", "the longest of each name"),
+    TRACE_TREES(300, "traces' full trees", "the longest of each name"),
     WAITS(50, "rows of time waited", "the longest"),
-    DELAYS(250, "rows of start-up delays", "the first by queue"),
-    EDGES(700, "event edges", "the slowest"),
+    DELAYS(250, "rows of start-up delays", "those still waiting, then the first by queue"),
+    EDGES(600, "event edges", "the slowest"),
     DISPATCHERS(100, "dispatchers", "the most clogged"),
-    DUMPS(2_000, "dumps", "the newest"),
+    DUMPS(1_600, "dumps", "the newest, and others spread over the time"),
     STUCK(300, "reports of something stuck", "the newest"),
     SLOW(150, "slow spans", "the longest"),
     JVMS(150, "JVMs", "the last heard from"),
@@ -41,44 +43,63 @@ final class Budget {
     }
   }
 
+  /** What is left of one part's bytes. Once something does not fit, nothing after it does. */
+  static final class Room {
+    final Part part;
+    private long bytes;
+
+    Room(Part part) {
+      this.part = part;
+      bytes = part.bytes;
+    }
+
+    boolean take(byte[] encoded) {
+      bytes -= encoded.length + 1;
+      return !isSpent();
+    }
+
+    boolean add(byte[] encoded, EncodedList list) {
+      if (take(encoded)) {
+        list.add(encoded);
+      }
+      return !isSpent();
+    }
+
+    boolean isSpent() {
+      return bytes < 0;
+    }
+  }
+
   private final List<String> leftOut = new ArrayList<>();
 
-  <T, R> List<R> fit(Part part, Collection<T> bestFirst, Function<T, R> toJson) {
+  <T> EncodedList fit(Part part, Collection<T> bestFirst, Function<T, Object> toJson) {
     return fit(part, bestFirst, bestFirst.size(), toJson);
   }
 
   /** The JSON of as many as fit. The total counts those that were dropped before now too. */
-  <T, R> List<R> fit(Part part, Collection<T> bestFirst, long total, Function<T, R> toJson) {
-    List<R> shown = within(part.bytes, bestFirst, toJson);
-    if (shown.size() < total) {
+  <T> EncodedList fit(Part part, Collection<T> bestFirst, long total, Function<T, Object> toJson) {
+    EncodedList shown = new EncodedList();
+    Room room = new Room(part);
+    for (T item : bestFirst) {
+      if (!room.add(EncodedList.encode(toJson.apply(item)), shown)) {
+        break;
+      }
+    }
+    noteShown(part, shown.size(), total);
+    return shown;
+  }
+
+  void noteShown(Part part, int shown, long total) {
+    if (shown < total) {
       leftOut.add(
           String.format(
               Locale.ROOT,
               "The page has %,d of %,d %s: %s.",
-              shown.size(),
+              shown,
               total,
               part.things,
               part.kept));
     }
-    return shown;
-  }
-
-  static <T, R> List<R> within(long bytes, Collection<T> items, Function<T, R> toJson) {
-    List<R> shown = new ArrayList<>();
-    long room = bytes;
-    for (T item : items) {
-      R json = toJson.apply(item);
-      room -= sizeOf(json);
-      if (room < 0) {
-        break;
-      }
-      shown.add(json);
-    }
-    return shown;
-  }
-
-  static int sizeOf(Object json) {
-    return Page.embeddable(json).getBytes(UTF_8).length + 1;
   }
 
   List<String> leftOut() {

@@ -17,7 +17,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** AM delays for each queue and user, and for each queue with all that is beneath it. */
+/**
+ * AM delays, and the AMs that still wait, for each queue and user and for each queue with all that
+ * is beneath it.
+ */
 final class Delays {
   private static final List<String> DELAYS = Arrays.asList("allocation", "launch", "register");
   private static final Hierarchy QUEUES = new Hierarchy("queue", ".");
@@ -33,6 +36,8 @@ final class Delays {
     final String queue;
     final @Nullable String user;
     final Map<String, Distribution> delays = new LinkedHashMap<>();
+    long waiting;
+    double oldestSeconds;
 
     Row(String queue, @Nullable String user) {
       this.queue = queue;
@@ -42,31 +47,44 @@ final class Delays {
     Map<String, Object> toJson() {
       Fields json = new Fields().put("queue", queue).put("user", user);
       delays.forEach(json::put);
+      if (waiting > 0) {
+        json.put("waiting", waiting).put("oldest", oldestSeconds);
+      }
       return json.toMap();
     }
   }
 
   private Delays() {}
 
-  static List<Map<String, Object>> toJson(Metrics metrics, Budget budget) {
+  static EncodedList toJson(Metrics metrics, WaitingMasters waiting, Budget budget) {
     Delays delays = new Delays();
     for (String delay : DELAYS) {
-      metrics.named("yarn.am." + delay + ".delay").forEach(series -> delays.add(delay, series));
+      for (Series series : metrics.named("yarn.am." + delay + ".delay")) {
+        for (Row row : delays.rowsOf(series.attributes())) {
+          row.delays.merge(delay, series.distribution(), Distribution::plus);
+        }
+      }
     }
-    return budget.fit(Budget.Part.DELAYS, delays.rows.values(), Row::toJson);
+    for (WaitingMasters.Group group : waiting.groups()) {
+      for (Row row : delays.rowsOf(group.attributes)) {
+        row.waiting += group.count;
+        row.oldestSeconds = Math.max(row.oldestSeconds, group.oldestSeconds);
+      }
+    }
+    List<Row> waitingFirst = new ArrayList<>(delays.rows.values());
+    waitingFirst.sort(Comparator.comparing(row -> row.waiting == 0));
+    return budget.fit(Budget.Part.DELAYS, waitingFirst, Row::toJson);
   }
 
-  private void add(String delay, Series series) {
-    String queue = Objects.toString(series.text("queue"), "(no queue)");
+  /** The user's own row, and those of the queue and its ancestors. */
+  private List<Row> rowsOf(Attributes attributes) {
+    String queue = Objects.toString(attributes.get("queue"), "(no queue)");
     List<Row> targets = new ArrayList<>();
-    targets.add(new Row(queue, Objects.toString(series.text("user"), "(no user)")));
+    targets.add(new Row(queue, Objects.toString(attributes.get("user"), "(no user)")));
     for (Attributes level : Rollup.levels(Attributes.of("queue", queue), QUEUES)) {
       targets.add(new Row(String.valueOf(level.get("queue")), null));
     }
-    for (Row target : targets) {
-      rows.computeIfAbsent(target, first -> first)
-          .delays
-          .merge(delay, series.distribution(), Distribution::plus);
-    }
+    targets.replaceAll(target -> rows.computeIfAbsent(target, first -> first));
+    return targets;
   }
 }

@@ -17,10 +17,13 @@ import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the newest dumps that fit the page. Blocks with the same names share one list of them. */
+/**
+ * Keeps as many dumps as fit the page, spread over the time so that each wait has one near it.
+ * Blocks with the same names share one list of them.
+ */
 final class Dumps implements Visitor {
   private static final int MOST = 200;
-  private static final int MOST_BYTES_OF_BLOCKS = Budget.Part.DUMPS.bytes * 3 / 4;
+  private static final int MOST_BYTES_OF_BLOCKS = Budget.Part.DUMPS.bytes * 9 / 10;
 
   private final NavigableSet<Dump> kept =
       new TreeSet<>(
@@ -31,14 +34,12 @@ final class Dumps implements Visitor {
   private static final class Dump {
     final long time;
     final String source;
-    final Map<String, Object> json;
-    final int bytes;
+    final byte[] json;
 
     Dump(LogEntry log) {
       time = log.time();
       source = log.jvm() + " " + log.text(Names.RULE);
-      json = compact(log);
-      bytes = Budget.sizeOf(json);
+      json = EncodedList.encode(compact(log));
     }
   }
 
@@ -50,16 +51,35 @@ final class Dumps implements Visitor {
     Dump dump = new Dump(log);
     if (kept.add(dump)) {
       total++;
-      bytes += dump.bytes;
+      bytes += dump.json.length;
       while (bytes > Budget.Part.DUMPS.bytes || kept.size() > MOST) {
-        bytes -= kept.last().bytes;
-        kept.pollLast();
+        Dump spare = leastMissed();
+        bytes -= spare.json.length;
+        kept.remove(spare);
       }
     }
   }
 
-  List<Map<String, Object>> toJson(Budget budget) {
-    return budget.fit(Budget.Part.DUMPS, kept, total, dump -> dump.json);
+  /** The one whose going leaves the shortest time without a dump. The newest goes last. */
+  private Dump leastMissed() {
+    List<Dump> all = new ArrayList<>(kept);
+    Dump spare = kept.last();
+    long shortestGap = Long.MAX_VALUE;
+    for (int i = 1; i < all.size() - 1; i++) {
+      long gap = all.get(i - 1).time - all.get(i + 1).time;
+      if (gap < shortestGap) {
+        shortestGap = gap;
+        spare = all.get(i);
+      }
+    }
+    return spare;
+  }
+
+  EncodedList toJson(Budget budget) {
+    budget.noteShown(Budget.Part.DUMPS, kept.size(), total);
+    EncodedList json = new EncodedList();
+    kept.forEach(dump -> json.add(dump.json));
+    return json;
   }
 
   private static Map<String, Object> compact(LogEntry log) {
@@ -67,8 +87,16 @@ final class Dumps implements Visitor {
     Object listed = body.get("blocks");
     List<?> blocks = listed instanceof List ? (List<?>) listed : Collections.emptyList();
     Map<List<?>, Integer> names = new LinkedHashMap<>();
-    List<List<Object>> shown =
-        Budget.within(MOST_BYTES_OF_BLOCKS, blocks, block -> compact(asMap(block), names));
+    List<List<Object>> shown = new ArrayList<>();
+    long room = MOST_BYTES_OF_BLOCKS;
+    for (Object block : blocks) {
+      List<Object> row = compact(asMap(block), names);
+      room -= EncodedList.encode(row).length + 1;
+      if (room < 0) {
+        break;
+      }
+      shown.add(row);
+    }
     String cut =
         String.format(
             Locale.ROOT, "The page has %,d of its %,d blocks.", shown.size(), blocks.size());

@@ -1,6 +1,6 @@
 package dev.weft.cli.report;
 
-import dev.weft.cli.explain.Explanation;
+import dev.weft.cli.fleet.Outlier;
 import dev.weft.cli.flow.Dispatcher;
 import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.LogEntry;
@@ -13,74 +13,70 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Picks what the page opens on, from all the data and not only from what fits. */
 final class Findings {
   private static final int MOST_LOSSES = 12;
+  private static final int MOST_OUTLIERS = 5;
 
   private final List<Map<String, Object>> found = new ArrayList<>();
 
-  private Findings() {}
+  void addFrom(Metrics metrics, List<Dispatcher> mostCloggedFirst) {
+    addSlowest("store", metrics, Findings::isStore);
+    addSlowest("call", metrics, series -> !isStore(series));
+    mostCloggedFirst.stream().limit(1).forEach(this::addDispatcher);
+    addLosses(metrics);
+  }
 
-  static List<Map<String, Object>> in(
-      Explanations explained,
-      Metrics metrics,
-      List<Dispatcher> mostCloggedFirst,
-      Incidents incidents) {
-    Findings findings = new Findings();
-    findings.addFirst("start", explained.applications);
-    findings.addFirst("lifecycle", explained.others);
-    findings.addWaiting(explained.applications);
-    List<Series> calls = Latency.slowestFirst(metrics);
-    calls.removeIf(series -> series.text(Names.FUNCTION) == null);
-    findings.addSlowest("store", calls, Findings::isStore);
-    mostCloggedFirst.stream().limit(1).forEach(findings::addDispatcher);
-    findings.addSlowest("call", calls, series -> !isStore(series));
-    findings.addStuck(incidents);
-    findings.addLosses(metrics);
-    return findings.found;
+  void addFrom(Explanations explained) {
+    addLongest("start", explained.applications);
+    addLongest("lifecycle", explained.lifecycles);
+    addWaiting(explained.applications.longestFirst());
+  }
+
+  void addOutliers(List<Outlier> worstFirst) {
+    for (Outlier outlier : worstFirst.subList(0, Math.min(MOST_OUTLIERS, worstFirst.size()))) {
+      outlier.toJson().forEach(add("outlier").put("of", worstFirst.size())::put);
+    }
+  }
+
+  EncodedList toJson(Budget budget) {
+    return budget.fit(Budget.Part.FINDINGS, found, finding -> finding);
   }
 
   private static boolean isStore(Series series) {
     return series.metric().contains(".store.");
   }
 
-  private void addFirst(String kind, List<Explanation> longestFirst) {
-    longestFirst.stream()
+  private void addLongest(String kind, ExplainedList explained) {
+    explained.longestFirst().stream()
         .limit(1)
-        .filter(each -> each.seconds() > 0)
+        .filter(each -> each.seconds > 0)
         .forEach(
             each ->
-                add(kind)
-                    .put("id", each.id())
-                    .put("seconds", each.seconds())
-                    .put("cause", each.cause()));
+                add(kind).put("id", each.id).put("seconds", each.seconds).put("cause", each.cause));
   }
 
-  private void addWaiting(List<Explanation> applications) {
-    List<Explanation> waiting = new ArrayList<>(applications);
-    waiting.removeIf(each -> each.secondsWaiting() == 0);
+  private void addWaiting(List<ExplainedList.Item> applications) {
+    List<ExplainedList.Item> waiting = new ArrayList<>(applications);
+    waiting.removeIf(each -> each.secondsWaiting == 0);
     if (!waiting.isEmpty()) {
-      Explanation longest =
-          Collections.max(waiting, Comparator.comparingDouble(Explanation::secondsWaiting));
+      ExplainedList.Item longest =
+          Collections.max(waiting, Comparator.comparingDouble(each -> each.secondsWaiting));
       add("waiting")
-          .put("id", longest.id())
-          .put("verdict", longest.verdict())
+          .put("id", longest.id)
+          .put("verdict", longest.verdict)
           .put("more", waiting.size() - 1);
     }
   }
 
-  private void addSlowest(String kind, List<Series> slowestFirst, Predicate<Series> among) {
-    slowestFirst.stream()
-        .filter(among)
-        .findFirst()
-        .ifPresent(
-            series ->
-                add(kind)
-                    .put("service", series.service())
-                    .put("metric", series.metric())
-                    .put("attributes", series.attributes().toMap())
-                    .put("all", series.distribution()));
+  private void addSlowest(String kind, Metrics metrics, Predicate<Series> among) {
+    List<Series> calls = new ArrayList<>(metrics.all());
+    calls.removeIf(
+        series ->
+            !series.holdsDurations() || series.text(Names.FUNCTION) == null || !among.test(series));
+    SlowestCall.among(calls).ifPresent(slowest -> slowest.addTo(add(kind)));
   }
 
   private void addDispatcher(Dispatcher dispatcher) {
@@ -90,13 +86,16 @@ final class Findings {
         .put("share", dispatcher.heaviestShare());
   }
 
-  private void addStuck(Incidents incidents) {
+  /** The doubt says why the files may lack such a report. */
+  void addStuck(Incidents incidents, @Nullable String doubt) {
     if (incidents.stuckCount() > 0) {
       LogEntry newest = incidents.newestStuck();
       add("stuck")
           .put("count", incidents.stuckCount())
           .put("text", newest.body().toString())
           .put("jvm", newest.jvm().toString());
+    } else if (doubt != null) {
+      add("unknown").put("text", "Whether anything was stuck is not known: " + doubt + ".");
     }
   }
 
@@ -107,6 +106,8 @@ final class Findings {
       List<String> sentences = new ArrayList<>();
       losses.stream().limit(MOST_LOSSES).forEach(loss -> sentences.add(loss.sentence));
       add("dropped").put("losses", sentences).put("more", losses.size() - sentences.size());
+    } else if (!metrics.named("weft.receiver.dropped").isEmpty()) {
+      add("no loss");
     }
   }
 

@@ -7,8 +7,6 @@ import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
 import dev.weft.core.support.Names;
 import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 
@@ -65,12 +63,12 @@ final class Incidents implements Visitor {
     return stuck.first();
   }
 
-  List<Map<String, Object>> stuckToJson(Budget budget) {
+  EncodedList stuckToJson(Budget budget) {
     return budget.fit(
         Budget.Part.STUCK, stuck, stuckCount, log -> about(log, log.body().toString()).toMap());
   }
 
-  List<Map<String, Object>> slowToJson(Budget budget) {
+  EncodedList slowToJson(Budget budget) {
     return budget.fit(
         Budget.Part.SLOW,
         slow,

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Every histogram, with its percentile curve and its p99 over time. */
+/** Every histogram, with its percentile curve, its p99 over time and its hosts. */
 final class Latency {
   private static final double[] CURVE_SHARES = {
     0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995,
@@ -22,6 +22,8 @@ final class Latency {
 
   /** More than a chart can show, and more than the histograms know. */
   private static final MathContext CHART_DIGITS = new MathContext(4);
+
+  private static final int MOST_HOSTS = 50;
 
   private Latency() {}
 
@@ -33,10 +35,10 @@ final class Latency {
         .toMap();
   }
 
-  static List<Series> slowestFirst(Metrics metrics) {
+  private static List<Series> slowestFirst(Metrics metrics) {
     Map<Series, Double> p99 = new HashMap<>();
     List<Series> histograms = new ArrayList<>(metrics.all());
-    histograms.removeIf(series -> !series.holdsDurations() || series.distribution().count() == 0);
+    histograms.removeIf(series -> series.distribution().count() == 0);
     histograms.forEach(series -> p99.put(series, series.distribution().quantile(0.99)));
     histograms.sort(Comparator.comparing(series -> -p99.getOrDefault(series, 0.0)));
     return histograms;
@@ -65,11 +67,45 @@ final class Latency {
         .put("service", series.service())
         .put("metric", series.metric())
         .put("attributes", series.attributes().toMap())
+        .put("unit", series.holdsDurations() ? null : series.unit())
         .put("jvms", series.jvms())
         .put("all", series.distribution())
         .put("curve", curve(series.distribution()))
         .put("history", history)
+        .put("hosts", series.byHost().size() < 2 ? null : hosts(series))
         .toMap();
+  }
+
+  /** The highest p99 first. Hosts past the bound share the last row. */
+  private static List<List<Object>> hosts(Series series) {
+    Map<String, Distribution> byHost = series.byHost();
+    Map<String, Double> p99 = new HashMap<>();
+    byHost.forEach((host, own) -> p99.put(host, own.quantile(0.99)));
+    List<String> ranked = new ArrayList<>(byHost.keySet());
+    ranked.sort(Comparator.comparing(host -> -p99.getOrDefault(host, 0.0)));
+    List<List<Object>> rows = new ArrayList<>();
+    Distribution.Builder others = Distribution.builder();
+    for (String host : ranked) {
+      Distribution own = byHost.getOrDefault(host, Distribution.EMPTY);
+      if (rows.size() < MOST_HOSTS) {
+        rows.add(hostRow(host, own));
+      } else {
+        others.addAll(own);
+      }
+    }
+    if (ranked.size() > MOST_HOSTS) {
+      rows.add(hostRow("the other " + (ranked.size() - MOST_HOSTS), others.build()));
+    }
+    return rows;
+  }
+
+  private static List<Object> hostRow(String host, Distribution own) {
+    return Arrays.asList(
+        host,
+        own.count(),
+        forChart(own.quantile(0.5)),
+        forChart(own.quantile(0.99)),
+        forChart(own.max()));
   }
 
   /** Stops at the first share that there are too few samples to tell from the maximum. */
@@ -84,7 +120,7 @@ final class Latency {
     return curve;
   }
 
-  private static double forChart(double seconds) {
-    return Double.isFinite(seconds) ? new BigDecimal(seconds, CHART_DIGITS).doubleValue() : 0;
+  private static double forChart(double value) {
+    return Double.isFinite(value) ? new BigDecimal(value, CHART_DIGITS).doubleValue() : 0;
   }
 }

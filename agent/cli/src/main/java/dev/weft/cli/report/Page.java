@@ -2,15 +2,15 @@ package dev.weft.cli.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.UncheckedIOException;
+import java.io.OutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,22 +22,40 @@ import java.util.stream.Collectors;
  */
 final class Page {
   private static final Pattern INCLUDE = Pattern.compile("\\{\\{include (\\S+)}}");
+  private static final String DATA = "{{data}}";
 
   private Page() {}
 
-  static String showing(Object data) throws IOException {
-    String page = withIncludes(resource("page.html"));
-    return page.replace("{{script hash}}", hashOfElement("script", page))
-        .replace("{{style hash}}", hashOfElement("style", page))
-        .replace("{{data}}", embeddable(data));
+  static void write(Map<String, Object> data, OutputStream out) throws IOException {
+    String template = withIncludes(resource("page.html"));
+    String page =
+        template
+            .replace("{{script hash}}", hashOfElement("script", template))
+            .replace("{{style hash}}", hashOfElement("style", template));
+    int slot = page.indexOf(DATA);
+    out.write(page.substring(0, slot).getBytes(UTF_8));
+    writeJson(data, out);
+    out.write(page.substring(slot + DATA.length()).getBytes(UTF_8));
   }
 
-  /** JSON in which no text can end the script element that holds it. */
-  static String embeddable(Object data) {
-    try {
-      return JSON.std.asString(data).replace("<", "\\u003c");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  private static void writeJson(Object value, OutputStream out) throws IOException {
+    if (value instanceof EncodedList) {
+      ((EncodedList) value).writeTo(out);
+    } else if (value instanceof Map) {
+      out.write('{');
+      boolean first = true;
+      for (Map.Entry<?, ?> field : ((Map<?, ?>) value).entrySet()) {
+        if (!first) {
+          out.write(',');
+        }
+        first = false;
+        out.write(EncodedList.encode(field.getKey()));
+        out.write(':');
+        writeJson(field.getValue(), out);
+      }
+      out.write('}');
+    } else {
+      out.write(EncodedList.encode(value));
     }
   }
 

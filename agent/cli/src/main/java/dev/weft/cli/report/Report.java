@@ -1,6 +1,8 @@
 package dev.weft.cli.report;
 
 import dev.weft.cli.explain.ApplicationIndex;
+import dev.weft.cli.fleet.ContainerTimes;
+import dev.weft.cli.fleet.Outliers;
 import dev.weft.cli.flow.Dispatcher;
 import dev.weft.cli.flow.Edge;
 import dev.weft.cli.flow.FlowGraph;
@@ -8,6 +10,7 @@ import dev.weft.cli.recording.Fields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
+import dev.weft.cli.recording.Visitor;
 import dev.weft.cli.report.Budget.Part;
 import dev.weft.cli.trace.TraceIndex;
 import java.io.IOException;
@@ -15,30 +18,61 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Reads a recording, and holds all that the page shows. Times are milliseconds since the epoch. */
 final class Report {
   private final Budget budget = new Budget();
   private final Fields data = new Fields();
+  private final Findings findings = new Findings();
   private final List<String> leftOut = new ArrayList<>();
 
   Report(Recording recording) throws IOException {
-    Metrics metrics = new Metrics();
     TraceIndex roots = new TraceIndex(id -> false);
     ApplicationIndex applications = new ApplicationIndex();
+    ApplicationDirectory directory = new ApplicationDirectory();
+    SlowTraces traces = new SlowTraces();
+    readMetricsAndLogs(recording, roots, applications, directory, traces);
+
+    Explanations explained = new Explanations(roots, applications, traces, recording);
+    findings.addFrom(explained);
+    data.put("applications", explained.applications.toJson(applications.size(), budget))
+        .put("directory", directory.toJson(explained.applications.ids(), budget))
+        .put("applicationCount", applications.size())
+        .put("lifecycles", explained.lifecycles.toJson(roots.size() - applications.size(), budget))
+        .put("traces", explained.traces.toJson(0, budget))
+        .put("findings", findings.toJson(budget));
+    addSources(recording.jvms());
+
+    leftOut.addAll(roots.leftOut());
+    leftOut.addAll(budget.leftOut());
+    data.put("leftOut", leftOut).put("problems", recording.problems());
+  }
+
+  /** Keeps only their JSON, so that the metrics are garbage by the time the traces are read. */
+  private void readMetricsAndLogs(Recording recording, Visitor... alongside) throws IOException {
+    Metrics metrics = new Metrics();
+    ContainerTimes containers = new ContainerTimes();
+    WaitingMasters waiting = new WaitingMasters();
+    LogCoverage logs = new LogCoverage();
     Incidents incidents = new Incidents();
     Dumps dumps = new Dumps();
-    recording.readAll(metrics, roots, applications, incidents, dumps);
-    Explanations explained = new Explanations(roots, applications, recording);
+    recording.readAll(
+        Stream.concat(
+                Stream.of(metrics, containers, waiting, logs, incidents, dumps),
+                Stream.of(alongside))
+            .toArray(Visitor[]::new));
     FlowGraph flow = new FlowGraph(metrics);
     List<Dispatcher> dispatchers = flow.dispatchers();
 
-    List<Map<String, Object>> findings = Findings.in(explained, metrics, dispatchers, incidents);
-    data.put("findings", budget.fit(Part.FINDINGS, findings, finding -> finding))
-        .put("applications", explained.applicationsToJson(budget))
-        .put("lifecycles", explained.othersToJson(budget))
-        .put("waited", TimeWaited.toJson(metrics, budget))
-        .put("delays", Delays.toJson(metrics, budget))
+    findings.addFrom(metrics, dispatchers);
+    findings.addOutliers(new Outliers(metrics, containers).worstFirst());
+    String doubt = logs.doubt(recording.jvms());
+    boolean skipped = !recording.problems().isEmpty();
+    findings.addStuck(
+        incidents, doubt == null && skipped ? "a part of the files could not be read" : doubt);
+    data.put("waited", TimeWaited.toJson(metrics, budget))
+        .put("delays", Delays.toJson(metrics, waiting, budget))
         .put("latency", Latency.toJson(metrics, budget))
         .put("slowEdge", FlowGraph.SLOW)
         .put("edges", edges(flow))
@@ -46,12 +80,7 @@ final class Report {
         .put("dumps", dumps.toJson(budget))
         .put("stuck", incidents.stuckToJson(budget))
         .put("slow", incidents.slowToJson(budget));
-    addSources(recording.jvms());
-
     leftOut.addAll(metrics.leftOut());
-    leftOut.addAll(roots.leftOut());
-    leftOut.addAll(budget.leftOut());
-    data.put("leftOut", leftOut).put("problems", recording.problems());
   }
 
   static long millis(long nanos) {
@@ -66,7 +95,7 @@ final class Report {
     return leftOut;
   }
 
-  private List<Map<String, Object>> edges(FlowGraph flow) {
+  private EncodedList edges(FlowGraph flow) {
     List<Edge> edges = new ArrayList<>(flow.edges());
     edges.sort(Comparator.comparingDouble(Edge::delay).reversed());
     return budget.fit(Part.EDGES, edges, edge -> edge.toJson(FlowGraph.SLOW));

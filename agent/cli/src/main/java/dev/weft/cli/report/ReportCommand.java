@@ -1,11 +1,12 @@
 package dev.weft.cli.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weft.cli.recording.Recording;
+import dev.weft.cli.recording.TimeOptions;
 import dev.weft.cli.terminal.Failure;
 import dev.weft.cli.terminal.Printer;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -25,6 +26,7 @@ public final class ReportCommand implements Callable<Integer> {
       "-o names the page to write, not a file to read; use -o " + DEFAULT_NAME;
 
   @Mixin private final Printer printer = new Printer();
+  @Mixin private final TimeOptions times = new TimeOptions();
 
   @Parameters(paramLabel = "DIR", arity = "1..*", description = Recording.PATHS)
   private List<Path> folders = new ArrayList<>();
@@ -37,7 +39,7 @@ public final class ReportCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Recording recording = new Recording(folders, printer::note);
+    Recording recording = new Recording(folders, times.range(), printer::note);
     Path page = checkedOutput();
     if (recording.exclude(page)) {
       throw new Failure(NOT_AN_INPUT);
@@ -45,7 +47,9 @@ public final class ReportCommand implements Callable<Integer> {
     Report report = new Report(recording);
     recording.problems().forEach(printer::note);
     report.leftOut().forEach(printer::note);
-    Files.write(page, Page.showing(report.data()).getBytes(UTF_8));
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(page))) {
+      Page.write(report.data(), out);
+    }
     printer.line(page.toString());
     return 0;
   }

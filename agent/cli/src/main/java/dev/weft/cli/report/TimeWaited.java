@@ -5,14 +5,13 @@ import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Series;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 
 /** The time that all applications waited for containers, by cause and by the queue that bound. */
 final class TimeWaited {
   private TimeWaited() {}
 
   /** The longest first. */
-  static List<Map<String, Object>> toJson(Metrics metrics, Budget budget) {
+  static EncodedList toJson(Metrics metrics, Budget budget) {
     List<Series> waited = metrics.named("yarn.wait.time");
     waited.removeIf(series -> series.total() <= 0);
     waited.sort(Comparator.comparingDouble(Series::total).reversed());

@@ -9,9 +9,11 @@ import dev.weft.cli.Outcome;
 import dev.weft.cli.recording.FakeJvm;
 import dev.weft.cli.recording.FakeLifecycle;
 import dev.weft.core.control.Tree;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,91 @@ class ReportCommandTest {
         .isEqualTo("Store.put");
     assertThat(finding(data, "call").get("attributes").get(FUNCTION).text()).isEqualTo("Rpc.call");
     assertThat(finding(data, "stuck").get("text").text()).isEqualTo("newer");
+  }
+
+  @Test
+  void neitherAColdFirstCallNorRetriesAtStartUpMakeAnOperationTheSlowest() throws IOException {
+    String store = "yarn.rm.store.duration";
+    jvm.histogram(1, store, samples(1, 9), FUNCTION, "Store.open")
+        .histogram(1, store, samples(3, 1), FUNCTION, "Store.open", "error.type", "Refused")
+        .histogram(1, store, samples(1, 3).plus(samples(4, 0.001)), FUNCTION, "Store.load")
+        .histogram(1, store, samples(4, 0.2), FUNCTION, "Store.put");
+
+    assertThat(finding(report(), "store").get("attributes").get(FUNCTION).text())
+        .isEqualTo("Store.put");
+  }
+
+  @Test
+  void stuckIsUnknownUnlessTheFilesShowThatTheirLogsAreWhole() throws IOException {
+    Object[] receiver = {"receiver", "file", "signal", "logs"};
+    jvm.log(1, "weft.note", "one");
+    assertThat(finding(report(), "unknown").get("text").text()).contains("do not say");
+
+    jvm.counter(2, "weft.receiver.sent", 1, receiver);
+    assertThat(report().get("findings").items()).isEmpty();
+
+    jvm.append("logs", "{\"resourceLogs\":[{");
+    assertThat(finding(report(), "unknown").get("text").text()).contains("could not be read");
+
+    jvm.counter(3, "weft.receiver.dropped", 2, receiver);
+    assertThat(finding(report(), "unknown").get("text").text()).contains("1 of the 3 log records");
+  }
+
+  @Test
+  void amThatWaitsAcrossAFailoverCountsOnceAndNotOnceItIsServed() throws IOException {
+    Object[] waiting = {"queue", "root", "user", "bob", "state", "SCHEDULED"};
+    FakeJvm successor = new FakeJvm(folder, "ResourceManager", "rm2");
+    jvm.gauge(10, "yarn.am.state.current", 1, waiting);
+    successor.gauge(20, "yarn.am.state.current", 1, waiting);
+    assertThat(report().get("delays").items().get(0).get("waiting").integer()).isEqualTo(1);
+
+    successor.gauge(30, "yarn.am.state.current", 0, waiting);
+    assertThat(report().get("delays").items()).isEmpty();
+  }
+
+  @Test
+  void dumpsThatAreKeptCoverTheWholeTime() throws IOException {
+    for (int minute = 0; minute < 600; minute++) {
+      jvm.log(minute * 60, "weft.dump", Map.of("blocks", List.of(block("root"))));
+    }
+
+    List<Long> minutes =
+        report().get("dumps").items().stream()
+            .map(dump -> (dump.get("time").integer() - FakeJvm.EPOCH_MILLIS) / 60_000)
+            .toList();
+
+    assertThat(minutes).hasSize(200).startsWith(599L).endsWith(0L);
+    assertThat(IntStream.range(1, 200)).allMatch(i -> minutes.get(i - 1) - minutes.get(i) <= 6);
+  }
+
+  @Test
+  void rareRequestHasItsTraceAmongManySlowerOnesOfAnotherName() throws IOException {
+    for (int i = 0; i < 100; i++) {
+      jvm.span("GET /export", 0, 10 + i, Map.of("traceId", "export" + i, "spanId", "1"));
+    }
+    jvm.span("GET /cart", 0, 1, Map.of("traceId", "cart", "spanId", "1"));
+
+    assertThat(report().get("traces").items())
+        .map(trace -> trace.get("id").text())
+        .hasSize(40)
+        .startsWith("export99")
+        .endsWith("cart");
+  }
+
+  @Test
+  void timeRangeLeavesOutWhatCameBefore() throws IOException {
+    jvm.log(1, "weft.stuck", "long ago").log(100, "weft.note", "lately");
+
+    weft(
+            "report",
+            folder,
+            "-o",
+            page,
+            "--since",
+            Instant.ofEpochMilli(FakeJvm.EPOCH_MILLIS + 50_000))
+        .exitedWith(0);
+
+    assertThat(page).content().doesNotContain("long ago");
   }
 
   @Test
@@ -150,7 +237,7 @@ class ReportCommandTest {
 
     assertThat(Files.size(page)).isLessThan(10_000_000);
     assertThat(String.join("\n", texts(data.get("leftOut"))))
-        .contains("of 601 latency series", "of 600 event edges", "2 of 5 dumps", "of 600 reports");
+        .contains("of 601 latency series", "of 600 event edges", "1 of 5 dumps", "of 600 reports");
     assertThat(data.get("latency").get("series").items())
         .anyMatch(series -> series.get("metric").text().equals("quick.duration"));
     assertThat(data.get("dumps").items().get(0).get("reason").text()).isEqualTo("number 5");
@@ -159,8 +246,10 @@ class ReportCommandTest {
   @Test
   void budgetsAndThePageItselfComeToLessThanTenMegabytes() throws IOException {
     int budgets = Arrays.stream(Budget.Part.values()).mapToInt(part -> part.bytes).sum();
+    var empty = new ByteArrayOutputStream();
+    Page.write(Map.of(), empty);
 
-    assertThat(budgets + Page.showing(Map.of()).length()).isLessThan(9_900_000);
+    assertThat(budgets + empty.size()).isLessThan(9_900_000);
   }
 
   @Test

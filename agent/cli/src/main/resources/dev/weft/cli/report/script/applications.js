@@ -1,69 +1,47 @@
 const OUTCOMES = {waiting: 'not started', failed: 'failed to start', killed: 'killed before start', node_only: 'node only'};
 
-function applicationsSection({applications, waited, delays}, reveal) {
-  return [
-    applications.length > 0 && applicationBrowser(applications, reveal),
-    waited.length > 0 && waitedTable(waited),
-    delays.length > 0 && delayTable(delays),
-  ].flat().filter(Boolean);
-}
-
-function applicationBrowser(applications, reveal) {
+function applicationsSection({applications, directory, applicationCount, dumps}) {
+  if (applications.length === 0) return [];
   const trouble = app => OUTCOMES[app.outcome]
-    ?? (app.run.final_status === 'FAILED' ? 'failed' : app.waits.some(wait => wait.ongoing) ? 'waiting' : null);
+    ?? (app.run?.final_status === 'FAILED' ? 'failed' : app.waits?.some(wait => wait.ongoing) ? 'waiting' : null);
   return explanationBrowser({
+    name: 'applications',
     label: 'Applications',
-    items: applications,
-    reveal,
-    words: app => [app.id, app.name, app.queue, app.user, app.state, trouble(app)],
+    items: [...applications, ...listedApplications(directory)],
+    dumps,
+    words: app => [app.id, app.name, app.queue, app.user, app.state, trouble(app), app.outcome === 'waiting' ? 'waiting' : ''],
     columns: [
       {name: 'Application', value: app => app.id},
-      {name: 'Name', value: app => app.name && shorten(app.name, 60)},
+      {name: 'Name', value: app => app.name, show: app => el('div.long-name', app.name ?? '–')},
       {name: 'Queue', value: app => app.queue},
       {name: 'User', value: app => app.user},
-      {name: 'Submitted', value: app => app.from_submission ? dateTime(app.from) : null,
+      {name: 'Submitted', value: app => app.from_submission ? app.from : null,
         show: app => app.from_submission ? clock(app.from) : '–'},
       {name: 'State', value: app => app.state, show: app => [app.state, trouble(app) && el('span.bad', ` ${trouble(app)}`)]},
       {name: 'Start-up', numeric: true, value: app => app.seconds, show: startUpTime},
     ],
+    unexplained: app => el('div.unexplained.padded',
+      el('h3', app.id), applicationFacts(app),
+      el('p.verdict', {role: 'status'}, app.seconds != null && `Took ${duration(app.seconds)} to start. `,
+        `The page has room to explain ${count(applications.length)} of ${count(applicationCount)} applications. For this one, run:`),
+      explainCommand(app.id)),
   });
 }
 
-function startUpTime(app) {
-  const onlyABound = app.seconds != null && (!app.from_submission || app.outcome === 'waiting');
-  return (onlyABound ? '≥ ' : '') + duration(app.seconds);
-}
-
-function waitedTable(waited) {
-  const longest = largest(waited, row => row.seconds);
-  const table = dataTable({
-    label: 'Time waited',
-    sortBy: 'Waited',
-    columns: [
-      {name: 'Cause', value: row => row.cause},
-      {name: 'Queue', value: row => row.queue},
-      {name: 'For', value: row => row.for},
-      durationColumn('Waited', row => row.seconds),
-      {name: 'Compared', fixed: true, show: row =>
-        el('div.phase-bar', {style: {width: cssPercent(row.seconds / longest)}}, el('span', {'data-tone': 'wait-0', style: {width: '100%'}}))},
-    ],
+/** Those that the page only lists, in the shape of those that it explains. */
+function listedApplications({words, rows}) {
+  return rows.map(([number, trace, submitted, startUp, ...shared]) => {
+    const [prefix, name, queue, user, state] = shared.map(index => words[index] || undefined);
+    return {
+      id: (prefix ?? '') + number, name, queue, user, state, trace_id: trace,
+      from: new Date(submitted * 1000).toISOString(), from_submission: submitted > 0,
+      seconds: startUp == null ? null : startUp / 1000,
+    };
   });
-  return el('div.card.waited',
-    el('div.toolbar', el('h3', 'Time waited by cause and queue'),
-      el('span.muted.small', 'Of all applications together. The queue is the one whose limit bound.')),
-    table.show(waited));
 }
 
-function delayTable(delays) {
-  const depth = row => row.queue.split('.').length - (row.user == null ? 1 : 0);
-  const place = row => el('span', {style: {'margin-left': `${16 * depth(row)}px`}},
-    row.user == null ? el('b', row.queue) : [el('span.muted', 'user '), row.user]);
-  const figures = [['allocation', 'Allocation'], ['launch', 'Launch'], ['register', 'Register']].flatMap(([delay, name]) =>
-    ['p50', 'p99'].map(figure => durationColumn(`${name} ${figure}`, row => row[delay]?.[figure])));
-  const columns = [{name: 'Queue and user', show: place}, countColumn('AMs', row => row.allocation?.count), ...figures];
-  const table = dataTable({label: 'Start-up delays', columns: columns.map(column => ({...column, fixed: true}))});
-  return el('div.card',
-    el('div.toolbar', el('h3', 'Start-up delays by queue and user'),
-      el('span.muted.small', 'A queue includes all that is beneath it.')),
-    table.show(delays));
-}
+const applicationFacts = app => pairs([['name', app.name], ['queue', app.queue], ['user', app.user], ['last seen', app.state],
+  ['submitted', app.from_submission ? `${dateTime(app.from)} UTC` : null]]);
+
+const startIsOnlyABound = app => !app.from_submission || app.outcome === 'waiting';
+const startUpTime = app => (app.seconds != null && startIsOnlyABound(app) ? '≥ ' : '') + duration(app.seconds);

@@ -1,8 +1,8 @@
 const CHART = {width: 346, height: 160, left: 52, right: 10, top: 8, bottom: 20};
 
-/** Durations against a horizontal axis from 0 to 1. Points are {x, y, title}; ticks are {x, label}. */
-function lineChart(label, points, ticks) {
-  const levels = durationTicks(largest(points, point => point.y) || 1e-9, 4);
+/** Values against a horizontal axis from 0 to 1. Points are {x, y, title}; ticks are {x, label}. */
+function lineChart(label, points, ticks, unit) {
+  const levels = roundTicks(largest(points, point => point.y) || (unit ? 1 : 1e-9), 4, unit);
   const toX = x => CHART.left + x * (CHART.width - CHART.left - CHART.right);
   const toY = y => CHART.top + (1 - y / levels.at(-1).value) * (CHART.height - CHART.top - CHART.bottom);
   const line = points.map(point => `${toX(point.x)},${toY(point.y)}`).join(' ');
@@ -19,6 +19,10 @@ function lineChart(label, points, ticks) {
     svg('polygon.area', {points: `${toX(points[0].x)},${toY(0)} ${line} ${toX(points.at(-1).x)},${toY(0)}`}),
     svg('polyline.curve', {points: line}),
     points.map(point => svg('circle', {cx: toX(point.x), cy: toY(point.y), r: 2}, svg('title', point.title))));
+}
+
+function comparisonBar(share, tone) {
+  return el('div.phase-bar', {style: {width: cssPercent(share)}}, el('span', {'data-tone': tone, style: {width: '100%'}}));
 }
 
 function sparkline(points) {

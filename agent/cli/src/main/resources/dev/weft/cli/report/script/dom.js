@@ -41,25 +41,6 @@ function pairs(entries) {
   return el('div.pairs', known.map(([name, value]) => el('span', `${name} `, el('b', breakable(String(value))))));
 }
 
-/** Buttons of which one is pressed. */
-function choices(label, names, chosen, onChoose) {
-  const buttons = names.map(name => el('button', {type: 'button', onclick: () => onChoose(group.press(name))}, name));
-  const group = el('div.choices', {role: 'group', 'aria-label': label}, buttons);
-  group.press = name => {
-    buttons.forEach((button, i) => button.setAttribute('aria-pressed', names[i] === name));
-    return group.chosen = name;
-  };
-  group.press(chosen);
-  return group;
-}
-
-/** A search box whose matches(text) tells whether the text has every word that was typed. */
-function searchBox(label, onInput) {
-  const box = el('input', {type: 'search', placeholder: label, 'aria-label': label, oninput: onInput});
-  box.matches = text => box.value.toLowerCase().split(/\s+/).every(word => text.toLowerCase().includes(word));
-  return box;
-}
-
 /** Makes the arrow keys move between the items of a list, which then takes one stop of Tab. */
 function rove(list, selector) {
   const items = () => [...list.querySelectorAll(selector)];
@@ -78,3 +59,4 @@ function rove(list, selector) {
 }
 
 const largest = (items, valueOf) => items.reduce((most, item) => Math.max(most, valueOf(item) ?? 0), 0);
+const total = (items, valueOf) => items.reduce((sum, item) => sum + (valueOf(item) ?? 0), 0);

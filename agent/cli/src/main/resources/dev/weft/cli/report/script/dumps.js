@@ -7,26 +7,38 @@ const QUEUE_COLUMNS = ['Name', 'AbsoluteCapacity', 'AbsoluteMaxCapacity', 'Absol
 const isQueue = block => QUEUE_TITLES.includes(block.title);
 const hasQueues = dump => dump.blocks.some(([title]) => isQueue({title}));
 
+const dumpKey = dump => `${dump.time}-${dump.rule ?? ''}`;
+
+/** To the last queue tree between two times, or else to the nearest, which it then owns up to. */
+function linkToQueues(newestFirst, from, to, queue) {
+  const distance = dump => Math.max(from - dump.time, dump.time - to, 0);
+  const [dump] = newestFirst.filter(hasQueues).sort((a, b) => distance(a) - distance(b));
+  if (!dump) return null;
+  const when = distance(dump) === 0 ? 'during this wait'
+    : `${duration(distance(dump) / 1000)} ${dump.time < from ? 'before this wait began' : 'after this wait ended'}`;
+  return el('p.queues-link', viewOf('dumps').link(`The queues ${when}`, {at: dumpKey(dump), queue}));
+}
+
 function dumpsSection({dumps}) {
   if (dumps.length === 0) return [];
+  const view = viewOf('dumps');
   const inOrder = [...dumps].reverse();
-  const which = el('select', {onchange: draw}, inOrder.map(dump => el('option',
-    [`${dateTime(dump.time)} UTC`, dump.rule, dump.reason].filter(Boolean).join(' · '))));
-  const step = (text, by) => el('button', {type: 'button', onclick: () => {
-    which.selectedIndex = Math.max(0, Math.min(inOrder.length - 1, which.selectedIndex + by));
-    draw();
-  }}, text);
-  const search = searchBox('Filter by name', draw);
+  const which = selectBox('Dump',
+    inOrder.map(dump => [dumpKey(dump), [`${dateTime(dump.time)} UTC`, dump.rule, dump.reason].filter(Boolean).join(' · ')]),
+    at => view.set({at}));
+  const step = (text, by) => el('button', {type: 'button', onclick: () =>
+    view.set({at: dumpKey(inOrder[which.selectedIndex + by] ?? inOrder[which.selectedIndex])})}, text);
+  const search = searchBox('Filter by name', view);
   const source = el('span.last.muted.small');
   const content = el('div');
-  which.selectedIndex = inOrder.length - 1;
-  draw();
+  view.watch(['at', 'filter', 'queue'], draw);
   return [el('div.card',
     el('div.toolbar', el('label', 'Dump', which), dumps.length > 1 && [step('Earlier', -1), step('Later', 1)], search, source),
     content)];
 
   function draw() {
-    const dump = inOrder[which.selectedIndex];
+    const dump = inOrder.find(each => dumpKey(each) === view.get('at')) ?? inOrder.at(-1);
+    which.selectedIndex = inOrder.indexOf(dump);
     const all = dump.blocks.map(([title, depth, names, values]) =>
       ({title, depth, values: new Map(dump.names[names].map((name, i) => [name, values[i]]))}));
     const blocks = all.filter(block => search.matches(`${block.title} ${block.values.get('Name') ?? ''}`));
@@ -34,15 +46,16 @@ function dumpsSection({dumps}) {
     source.textContent = `${which.selectedIndex + 1} of ${dumps.length}, from ${dump.jvm}`;
     fill(content,
       [dump.incomplete, dump.cut].map(sentence => sentence && el('p.caveat', String(sentence))),
-      hasQueues(dump) && queueTree(blocks.filter(isQueue), cluster, search.value === ''),
+      hasQueues(dump) && queueTree(blocks.filter(isQueue), cluster, search.value === '', view.get('queue')),
       blockList(blocks.filter(block => !isQueue(block))));
   }
 }
 
-function queueTree(queues, cluster, canFold) {
+function queueTree(queues, cluster, canFold, marked) {
+  const nameOf = queue => String(queue.values.get('Name') ?? queue.title);
   queues.forEach((queue, i) => Object.assign(queue, sharesOf(queue.values, cluster), {
     parent: canFold && queues[i + 1]?.depth > queue.depth,
-    folded: canFold && queues.length > ROWS_AT_ONCE && queue.depth > 0,
+    folded: canFold && queues.length > ROWS_AT_ONCE && queue.depth > 0 && !marked.startsWith(`${nameOf(queue)}.`),
   }));
   const share = (name, key) => ({name, numeric: true, show: queue => percent(queue[key])});
   const value = (name, key) => ({name, numeric: true, show: queue => String(queue.values.get(key) ?? '–')});
@@ -50,11 +63,13 @@ function queueTree(queues, cluster, canFold) {
     {name: 'Queue', show: nameCell},
     {name: 'Share of the cluster', show: capacityBar},
     share('Used', 'used'), share(cluster ? 'Fair share' : 'Guaranteed', 'guaranteed'), share('Max', 'most'),
+    ...queues.some(queue => queue.values.has('AMUsed')) ? [{name: 'AMs use', numeric: true, show: masterUse}] : [],
     value('Apps', 'ApplicationNumber'), value('Containers', 'Containers'),
     {name: 'More', show: moreValues},
   ];
-  const table = dataTable({label: 'Queues', columns: columns.map(column => ({...column, fixed: true}))});
-  return el('div.queues', table.show(unfolded()));
+  const table = dataTable({label: 'Queues', columns}).show(unfolded());
+  table.mark(queues.find(queue => nameOf(queue) === marked));
+  return el('div.queues', table);
 
   function unfolded() {
     let hiddenBelow = Infinity;
@@ -66,7 +81,7 @@ function queueTree(queues, cluster, canFold) {
   }
 
   function nameCell(queue) {
-    const name = String(queue.values.get('Name') ?? queue.title);
+    const name = nameOf(queue);
     const onclick = () => {
       queue.folded = !queue.folded;
       table.update(unfolded());
@@ -79,6 +94,18 @@ function queueTree(queues, cluster, canFold) {
   }
 }
 
+const megabytesIn = resource => Number(/memory:(\d+)/.exec(resource)?.[1]);
+
+/** Only a leaf has AMs. The FairScheduler works its limit out when an AM asks, so until then there is the share alone. */
+function masterUse({title, values}) {
+  const used = megabytesIn(values.get('AMUsed'));
+  if (title !== 'ChildQueue' || Number.isNaN(used)) return '–';
+  const limit = values.has('AMLimit') ? megabytesIn(values.get('AMLimit')) : values.get('AMLimitMB') || NaN;
+  const share = values.get('MaxAMShare');
+  return Number.isNaN(limit) || share < 0 ? `${count(used)} MB${share >= 0 ? `, up to ${percent(share)}` : ''}`
+    : el(used > 0 && used >= limit ? 'span.bad' : 'span', `${count(used)} of ${count(limit)} MB`);
+}
+
 function moreValues(queue) {
   const others = [...queue.values].filter(([name]) => !QUEUE_COLUMNS.includes(name));
   const gist = ['State', 'Policy', 'ResourceUsage'].map(name => queue.values.get(name)).filter(Boolean).join(' · ');
@@ -87,9 +114,8 @@ function moreValues(queue) {
 
 /** The FairScheduler gives resources where the CapacityScheduler gives shares; memory stands for them. */
 function sharesOf(values, cluster) {
-  const memory = text => Number(/memory:(\d+)/.exec(text)?.[1]);
   const known = share => Number.isFinite(share) ? Math.max(0, Math.min(1, share)) : null;
-  const share = (capacity, fair) => known(cluster ? memory(values.get(fair)) / memory(cluster) : values.get(capacity));
+  const share = (capacity, fair) => known(cluster ? megabytesIn(values.get(fair)) / megabytesIn(cluster) : values.get(capacity));
   return {
     used: share('AbsoluteUsedCapacity', 'ResourceUsage'),
     guaranteed: share('AbsoluteCapacity', 'SteadyFairShare'),

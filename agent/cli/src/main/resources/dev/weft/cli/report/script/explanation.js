@@ -14,34 +14,16 @@ function toneOf({phase, waiting, gap, failed}) {
 
 const toneOfShare = share => toneOf({...share, phase: share.name});
 
-/** A table of applications or other lifecycles, sorted by its last column, above the one that is chosen. */
-function explanationBrowser({label, items, columns, words, reveal}) {
-  // The largest phases choose first, so that they get the clearest colours.
-  items.flatMap(item => item.phases).sort((a, b) => b.seconds - a.seconds).forEach(toneOfShare);
-  const longest = largest(items, item => item.seconds);
-  const detail = el('div.card.explained');
-  const table = dataTable({
-    label,
-    sortBy: columns.at(-1).name,
-    onSelect: item => fill(detail, explanation(item), waterfall(item)),
-    columns: [...columns, {name: 'Phases', fixed: true, show: item => phaseBar(item, longest)}],
-  });
-  const search = searchBox(`Filter ${label.toLowerCase()}`, () => table.show(items.filter(item => search.matches(words(item).join(' ')))));
-  table.show(items).select(items[0]);
-  reveal[label.toLowerCase()] = id => table.select(items.find(item => item.id === id) ?? items[0]);
-  return [el('div.card.explained-list', items.length > 6 && el('div.toolbar', search), table), detail];
-}
-
 function phaseBar(item, fullSeconds) {
   return item.seconds != null && el('div.phase-bar', {style: {width: cssPercent(item.seconds / fullSeconds)}},
     item.phases.map(phase => el('span',
       {'data-tone': toneOfShare(phase), title: `${phase.name}: ${duration(phase.seconds)}`, style: {width: `${phase.percent}%`}})));
 }
 
-function explanation(item) {
+function explanation(item, dumps) {
   const title = item.verdict.startsWith(item.id) ? item.id : item.name;
   const reason = ({text, after, seconds}) =>
-    el('p.reason', el('b', shorten(text, 400)), ' ', el('span', `${duration(seconds)}, from +${duration(after)}`));
+    el('p.reason', el('b', shorten(text, 2000)), ' ', el('span', `${duration(seconds)}, from +${duration(after)}`));
   const shares = phases => [
     phaseBar({phases, seconds: 1}, 1),
     el('div.phases', phases.map(phase => [
@@ -51,17 +33,33 @@ function explanation(item) {
       phase.reasons.map(reason),
     ])),
   ];
+  const queuesLink = wait => {
+    const from = Date.parse(item.from) + wait.start * 1000;
+    return linkToQueues(dumps, from, from + wait.seconds * 1000, wait.queue || item.queue);
+  };
+  // Where the verdict has them whole, on one line, they are worth repeating only for their line breaks.
+  const whole = (item.diagnostics ?? item.run.diagnostics ?? '').trim();
+  const diagnostics = item.diagnostic_lines.join('\n') || (whole.includes('\n') && whole);
   return el('div.explanation.padded',
     el('h3', title),
+    item.application ? applicationFacts(item) : pairs([['trace', item.trace_id], ['began', `${dateTime(item.from)} UTC`]]),
     el('p.verdict', {role: 'status'}, item.verdict.slice(title.length).replace(/^:? (.)/, (_, c) => c.toUpperCase())),
-    item.waits.filter(wait => wait.headline).map(advice),
+    item.waits.filter(wait => wait.headline).map(wait => [advice(wait), queuesLink(wait)]),
+    item.waits.length === 0 && undiagnosedWaits(item).slice(0, 1).map(queuesLink),
     item.findings.map(finding => el('p.also', `Also, ${finding}`)),
     item.whole.length > 0 && [el('h4', 'Its whole life, along the critical path'), shares(item.whole), el('h4', 'Its start-up')],
     item.seconds != null && shares(item.phases),
     item.waits.filter(wait => !wait.headline).map(wait =>
-      el('details.wait', el('summary', `From +${duration(Math.max(0, wait.start))} it waited ${duration(wait.seconds)} ${wait.text}`), advice(wait))),
-    item.diagnostics.length > 0 && el('details', el('summary', 'Diagnostics'), el('pre.diagnostics', item.diagnostics.join('\n'))),
+      el('details.wait', el('summary', `From +${duration(Math.max(0, wait.start))} it waited ${duration(wait.seconds)} ${wait.text}`), advice(wait), queuesLink(wait))),
+    diagnostics && el('details', el('summary', 'Diagnostics'), el('pre.diagnostics', diagnostics)),
     item.notes.map(note => el('p.caveat', note)));
+}
+
+/** Without the rule that diagnoses waits, the attempts' states still tell when they were. */
+function undiagnosedWaits(item) {
+  return item.tree.rows.filter(row => row.rule === 'yarn.am').flatMap(row => row.states)
+    .filter(({state, start, end}) => state === 'SCHEDULED' && end - start > 2)
+    .map(({start, end}) => ({start, seconds: end - start}));
 }
 
 function advice(wait) {

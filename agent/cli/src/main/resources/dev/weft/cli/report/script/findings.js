@@ -1,54 +1,85 @@
-/** `reveal` has a function for each section that a finding can point into. */
-function findingsSection(data, reveal) {
-  const slowestSeries = title => finding => findingCard(title, finding.all.p99, 'p99',
-    linkTo('latency', breakable(seriesName(finding)), () => reveal.series(finding)),
-    `${counted(finding.all.count, 'call')} in ${finding.service}`
-      + (finding.all.count > 1 ? `: median ${duration(finding.all.p50)}, longest ${duration(finding.all.max)}.` : '.'));
-  const explained = (section, id) => linkTo(section, id, () => reveal[section](id));
-  const cards = {
-    start: finding => findingCard('Slowest application start', finding.seconds, '', explained('applications', finding.id), finding.cause),
-    lifecycle: finding => findingCard('Longest lifecycle', finding.seconds, '', explained('lifecycles', finding.id), finding.cause),
-    store: slowestSeries('Slowest store operation'),
-    call: slowestSeries(data.findings.some(each => each.kind === 'store') ? 'Slowest other call' : 'Slowest call'),
-    dispatcher: finding => dispatcherFinding(finding, reveal),
-  };
-  const shown = data.findings.filter(finding => cards[finding.kind]).map(finding => cards[finding.kind](finding));
-  const [waiting, stuck, dropped] = ['waiting', 'stuck', 'dropped'].map(kind => data.findings.find(finding => finding.kind === kind));
-  const partial = [...data.problems, ...data.leftOut];
-  const clear = [!stuck && 'Nothing was reported stuck.', !dropped && 'Weft reported no dropped data.'].filter(Boolean);
+function findingsSection(data) {
+  const all = kind => data.findings.filter(finding => finding.kind === kind);
+  const cards = [
+    all('start').map(finding => startFinding(finding, data.applications)),
+    all('lifecycle').map(finding => lifecycleFinding(finding, data.lifecycles)),
+    data.traces.filter(trace => trace.tree.rows.some(row => row.thread)).slice(0, 1).map(traceFinding),
+    all('store').map(finding => callFinding('Slowest store operation', finding)),
+    all('dispatcher').map(dispatcherFinding),
+    all('call').map(finding => callFinding(all('store').length > 0 ? 'Slowest other call' : 'Slowest call', finding)),
+  ].flat();
+  const partial = [...all('unknown').map(finding => finding.text), ...data.problems, ...data.leftOut];
+  const clear = [
+    all('stuck').length + all('unknown').length === 0 && 'Nothing was reported stuck.',
+    all('no loss').length > 0 && 'Weft reported no dropped data.',
+  ].filter(Boolean);
   return [
-    waiting && alertCard('waiting', 'Waiting', el('p', explained('applications', waiting.id), waiting.verdict.slice(waiting.id.length),
-      waiting.more > 0 && el('span.muted', ` At least ${counted(waiting.more, 'other application')} waited as the files end.`))),
-    shown.length > 0 && el('div.findings', shown),
-    stuck && alertCard('stuck', 'Stuck', el('p', `${stuck.text} `, el('span.muted', `${stuck.jvm}. `),
-      linkTo('incidents', stuck.count === 1 ? 'See the report' : `See ${counted(stuck.count, 'report')}`))),
-    dropped && alertCard('dropped', 'Dropped', dropped.losses.map(loss => el('p', loss)),
-      dropped.more > 0 && el('p.muted', `And ${count(dropped.more)} smaller losses.`)),
+    all('waiting').map(waitingAlert),
+    all('outlier').length > 0 && outlierAlert(all('outlier')),
+    cards.length > 0 && el('div.findings', cards),
+    all('stuck').map(stuck => alertCard('stuck', 'Stuck', el('p', `${stuck.text} `, el('span.muted', `${stuck.jvm}. `),
+      viewOf('incidents').link(stuck.count === 1 ? 'See the report' : `See ${counted(stuck.count, 'report')}`)))),
+    all('dropped').map(dropped => alertCard('dropped', 'Dropped', dropped.losses.map(loss => el('p', loss)),
+      dropped.more > 0 && el('p.muted', `And ${count(dropped.more)} smaller losses.`))),
     partial.length > 0 && alertCard('partial', 'Left out', partial.map(sentence => el('p', sentence))),
     clear.length > 0 && el('p.all-clear', clear.join(' ')),
-  ].filter(Boolean);
+  ].flat().filter(Boolean);
 }
 
-function dispatcherFinding({dispatcher, eventClass, share}, reveal) {
+function startFinding({id, seconds, cause}, applications) {
+  const app = applications.find(each => each.id === id);
+  const title = app.outcome === 'waiting' ? 'Longest wait to start' : app.outcome === 'started' ? 'Slowest application start' : 'Longest try to start';
+  return findingCard(title, startUpTime({...app, seconds}), OUTCOMES[app.outcome], viewOf('applications').link(id, {id}), cause);
+}
+
+function lifecycleFinding({id, cause}, lifecycles) {
+  const item = lifecycles.find(each => each.id === id);
+  return findingCard('Longest lifecycle', lifeTime(item), {open: 'not ended', failed: 'failed'}[item.outcome],
+    viewOf('lifecycles').link(id, {id}), cause);
+}
+
+function traceFinding(trace) {
+  const busiest = trace.tree.rows.reduce((most, row) => row.self_seconds > (most.self_seconds ?? 0) ? row : most);
+  return findingCard('Longest slow call', duration(trace.seconds), trace.error && 'failed',
+    viewOf('traces').link(breakable(trace.name), {id: trace.id}), `${duration(busiest.self_seconds)} in ${busiest.name} itself.`);
+}
+
+function callFinding(title, finding) {
+  const {all, host, elsewhere, service, seconds} = finding;
+  return findingCard(title, duration(seconds), all.count < P99_IS_THE_LONGEST ? 'second longest' : 'p99',
+    seriesLink(finding, breakable(seriesName(finding))),
+    `${counted(all.count, 'error.type' in finding.attributes ? 'failed call' : 'call')} in ${service}${host ? ` on ${host}` : ''}: median ${duration(all.p50)}, longest ${duration(all.max)}.`
+      + (elsewhere ? ` Elsewhere the median is ${duration(elsewhere.p50)}.` : ''));
+}
+
+function dispatcherFinding({dispatcher, share}) {
   const hangs = dispatcher.oldest > dispatcher.wait.p99;
   const sender = dispatcher.heaviest_sender + (dispatcher.heaviest_sender_estimated ? ' (estimated)' : '');
   return findingCard('Most clogged dispatcher',
-    hangs ? dispatcher.oldest : dispatcher.wait.p99, hangs ? 'oldest event' : 'p99 wait',
-    linkTo('flow', dispatcher.name, () => reveal.eventClass(eventClass)),
+    duration(hangs ? dispatcher.oldest : dispatcher.wait.p99), hangs ? 'oldest event' : 'p99 wait',
+    viewOf('flow').link(dispatcher.name, {dispatcher: dispatcherKey(dispatcher)}),
     `${dispatcher.heaviest_event_type} from ${sender} `
       + (hangs ? 'held it longest.' : `took ${Math.round(share * 100)}% of its handling time.`)
       + (dispatcher.backlog > 0 ? ` ${counted(dispatcher.backlog, 'event')} still queued.` : ''));
 }
 
-function findingCard(title, seconds, unit, link, why) {
-  return el('article.card.finding', el('h3', title),
-    el('p.figure', duration(seconds), unit && el('small', ` ${unit}`)), link, el('p.why', why));
+function waitingAlert({id, verdict, more}) {
+  return alertCard('waiting', 'Waiting', el('p', viewOf('applications').link(id, {id}), verdict.slice(id.length),
+    more > 0 && el('span.muted', ` At least ${counted(more, 'other application')} waited as the files end.`)));
+}
+
+function outlierAlert(outliers) {
+  const more = outliers[0].of - outliers.length;
+  return alertCard('outlier', outliers.length > 1 ? 'Slow hosts' : 'Slow host',
+    outliers.map(({verdict, work}) => el('p', `${verdict} `,
+      work.filter(each => each.metric).slice(0, 1).map(series => seriesLink(series, 'See it by host')))),
+    more > 0 && el('p.muted', `And ${counted(more, 'other host')}, which the command outliers lists.`));
+}
+
+function findingCard(title, figure, unit, link, why) {
+  return el('article.card.finding', el('h3', title), el('p.figure', figure, unit && el('small', ` ${unit}`)), link, el('p.why', why));
 }
 
 function alertCard(kind, title, ...content) {
   return el(`article.card.alert.${kind}`, el('h3', title), el('div', content));
-}
-
-function linkTo(section, text, onclick = () => {}) {
-  return el('a', {href: `#${section}`, onclick}, text);
 }

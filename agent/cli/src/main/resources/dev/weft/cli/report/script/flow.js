@@ -1,59 +1,60 @@
 /** Up to this many edges, all event classes can be taken in at once. */
 const FEW_EDGES = 14;
+const ALL_CLASSES = '*';
 
-function flowSection({edges, dispatchers, slowEdge}, reveal) {
+function flowSection({edges, dispatchers, slowEdge}) {
   if (edges.length === 0) return [];
+  const view = viewOf('flow');
   const byClass = Map.groupBy(edges, edge => edge.event_class);
   const slowCount = some => some.filter(edge => edge.slow).length;
-  const option = (value, name, some) => el('option', {value},
-    `${name} (${counted(some.length, 'edge')}${slowCount(some) > 0 ? `, ${slowCount(some)} slow` : ''})`);
-  const eventClass = el('select', {onchange: draw}, option('', 'All', edges),
-    [...byClass.keys()].sort().map(name => option(name, name, byClass.get(name))));
-  const search = searchBox('Filter classes and events', () => draw(eventClass.value = ''));
-  const onlySlow = el('input', {type: 'checkbox', onchange: draw});
+  const option = (value, name, some) =>
+    [value, `${name} (${counted(some.length, 'edge')}${slowCount(some) > 0 ? `, ${slowCount(some)} slow` : ''})`];
+  const [[mostTelling]] = [...byClass].sort(([, a], [, b]) => slowCount(b) - slowCount(a) || b.length - a.length);
+  const eventClass = selectBox('Event class',
+    [option(ALL_CLASSES, 'All', edges), ...[...byClass.keys()].sort().map(name => option(name, name, byClass.get(name)))],
+    name => view.set({class: name, dispatcher: ''}));
+  const search = searchBox('Filter classes and events', view, {class: '', dispatcher: ''});
+  const onlySlow = checkBox(view, 'slow');
+  const scope = el('span.last.muted.small');
   const graphs = el('div.graphs.scroll');
-  const table = edgeTable();
+  const table = edgeTable(view);
 
-  function draw() {
-    const shown = edges.filter(edge => ['', edge.event_class].includes(eventClass.value)
+  view.watch(['class', 'filter', 'slow', 'dispatcher'], () => {
+    const dispatcher = view.get('dispatcher');
+    const narrowed = search.value || dispatcher || edges.length <= FEW_EDGES;
+    eventClass.value = view.get('class') || (narrowed ? ALL_CLASSES : mostTelling);
+    const shown = edges.filter(edge => [ALL_CLASSES, edge.event_class].includes(eventClass.value)
       && (edge.slow || !onlySlow.checked)
-      && search.matches([edge.service, edge.sender, edge.destination, edge.event_type, edge.dispatcher].join(' ')));
+      && (!dispatcher || passesThrough(edge, dispatcher))
+      && search.matches([edge.service, edge.sender, edge.destination, edge.event_class, edge.event_type, edge.dispatcher].join(' ')));
+    scope.textContent = dispatcher && `Only ${dispatcher}`;
     fill(graphs, shown.length === 0 ? el('p.muted', 'Nothing matches.') : flowGraphs(shown, focusOn));
     table.show(shown);
-  }
+  });
 
   function focusOn(name) {
-    search.value = name;
     search.focus({preventScroll: true});
-    draw(eventClass.value = '');
+    view.set({filter: name, class: '', dispatcher: ''});
   }
 
-  reveal.eventClass = name => {
-    eventClass.value = byClass.has(name) ? name : '';
-    search.value = '';
-    onlySlow.checked = false;
-    draw();
-  };
-  const [[mostTelling]] = [...byClass].sort(([, a], [, b]) => slowCount(b) - slowCount(a) || b.length - a.length);
-  reveal.eventClass(edges.length <= FEW_EDGES ? '' : mostTelling);
-
   return [
+    dispatchers.length > 0 && dispatcherCard(dispatchers, edges, view),
     el('div.card',
-      el('div.toolbar', el('label', 'Event class', eventClass), search, el('label', onlySlow, 'Only slow edges')),
+      el('div.toolbar', el('label', 'Event class', eventClass), search, el('label', onlySlow, 'Only slow edges'), scope),
       graphs,
       el('p.footnote', el('span.bad', 'Red'), `: p99 of waiting or handling is ${duration(slowEdge)} or more. `,
         '~: the count for this sender is estimated. ↻: sent to itself. Choose a box to see all its events.'),
       el('details', el('summary.footnote', 'These edges as a table'), table)),
-    dispatchers.length > 0 && el('div.card', dispatcherTable().show(dispatchers)),
   ].filter(Boolean);
 }
 
+const p99Of = times => times?.count > 0 ? times.p99 : null;
 const edgeCount = edge => (edge.estimated ? '~' : '') + count(edge.count);
 
-function edgeTable() {
-  const p99 = times => times.count > 0 ? times.p99 : null;
+function edgeTable(view) {
   return dataTable({
     label: 'Edges',
+    view,
     sortBy: 'Count',
     columns: [
       {name: 'Event', value: edge => edge.event_type, show: edge => el(edge.slow ? 'span.bad' : 'span', edge.event_type)},
@@ -61,26 +62,8 @@ function edgeTable() {
       {name: 'Destination', value: edge => edge.destination},
       {name: 'Dispatcher', value: edge => [edge.forwarded_by, edge.dispatcher].filter(Boolean).join(', then ')},
       {name: 'Count', numeric: true, value: edge => edge.count, show: edgeCount},
-      durationColumn('Wait p99', edge => p99(edge.wait)),
-      durationColumn('Handling p99', edge => p99(edge.handling)),
-    ],
-  });
-}
-
-function dispatcherTable() {
-  const heaviest = row => [row.heaviest_event_type,
-    el('span.muted', ` from ${row.heaviest_sender}${row.heaviest_sender_estimated ? ' (estimated)' : ''}`)];
-  return dataTable({
-    label: 'Dispatchers',
-    columns: [
-      {name: 'Dispatcher', value: row => row.name},
-      {name: 'Service', value: row => row.service},
-      {name: 'Busiest with', value: row => row.heaviest_event_type, show: heaviest},
-      countColumn('Events', row => row.sent),
-      durationColumn('Wait p50', row => row.wait.p50),
-      durationColumn('Wait p99', row => row.wait.p99),
-      durationColumn('Wait max', row => row.wait.max),
-      countColumn('Backlog at end', row => row.backlog),
+      durationColumn('Wait p99', edge => p99Of(edge.wait)),
+      durationColumn('Handling p99', edge => p99Of(edge.handling)),
     ],
   });
 }

@@ -14,15 +14,31 @@ function duration(seconds) {
   return `${value.toFixed(unit === 'ns' || value >= 99.95 ? 0 : value >= 9.995 ? 1 : 2)} ${unit}`;
 }
 
-/** Round durations from zero to at least `top`, about `count` of them, each with its label. */
-function durationTicks(top, count) {
-  const [unit, size] = unitFor(top);
-  const rough = top / size / count;
+const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB'].map((unit, i) => [unit, 1024 ** i]);
+
+/** The name and the size of the step in which to give a value. A histogram of time has no `unit`. */
+function scaleFor(value, unit) {
+  if (!unit) return unitFor(value);
+  return unit === 'By' ? BYTE_UNITS.find(([, size]) => value < size * 999.5) ?? BYTE_UNITS.at(-1) : ['', 1];
+}
+
+/** A value of a histogram, which knows about three digits of it. */
+function amount(value, unit) {
+  if (!unit) return duration(value);
+  const [name, size] = scaleFor(value, unit);
+  return `${count(Number((size === 1 ? Math.round(value) : value / size).toPrecision(3)))} ${name}`.trim();
+}
+
+/** Round values from zero to at least `top`, about `wanted` of them, each with its label. */
+function roundTicks(top, wanted, unit) {
+  const [name, size] = scaleFor(top, unit);
+  const rough = top / size / wanted;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = [1, 2, 5, 10].map(digit => digit * power).find(each => each >= rough);
+  const label = value => value.toLocaleString('en-US', {maximumSignificantDigits: 6, notation: value < 1e4 ? 'standard' : 'compact'});
   return Array.from({length: Math.ceil(top / size / step) + 1}, (_, i) => ({
     value: i * step * size,
-    label: i === 0 ? '0' : `${Number((i * step).toPrecision(6))} ${unit}`,
+    label: i === 0 ? '0' : `${label(i * step)} ${name}`.trim(),
   }));
 }
 
@@ -30,7 +46,15 @@ const count = number => number.toLocaleString('en-US');
 const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 const percent = share => share == null ? '–' : `${Number((share * 100).toFixed(1))}%`;
 const cssPercent = share => `${(share * 100).toFixed(3)}%`;
-const shorten = (text, length) => text.length > length ? `${text.slice(0, length - 1)}…` : text;
+const withoutPackage = name => name.replace(/^(?:[a-z_][\w$]*\.)+(?=[^.]+[./][^.]+$)/, '');
+
+const GRAPHEMES = new Intl.Segmenter();
+
+/** Cuts between characters as people see them, so never through an emoji. */
+function shorten(text, length) {
+  const characters = text.length > length ? Array.from(GRAPHEMES.segment(text), each => each.segment) : [];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text;
+}
 
 // Times are UTC, so that everyone who reads a ticket sees the same ones.
 const dateTime = time => new Date(time).toISOString().slice(0, 19).replace('T', ' ');

@@ -1,7 +1,9 @@
 // Draws edges with dagre's layout: one graph for each service, one arrow for each pair of classes.
 
 const MOST_EDGES_DRAWN = 250;
-const LINE_HEIGHT = 15;
+// These agree with flow.css.
+const [NAME_SIZE, LABEL_SIZE, LINE_HEIGHT] = [14, 13, 17];
+const SMALLEST_LABEL = 12;
 const ruler = document.createElement('canvas').getContext('2d');
 
 function flowGraphs(edges, onChoose) {
@@ -14,7 +16,7 @@ function flowGraphs(edges, onChoose) {
 }
 
 function layOut(edges) {
-  const ranksep = edges.length <= FEW_EDGES ? 130 : 80;
+  const ranksep = edges.length <= FEW_EDGES ? 90 : 60;
   const graph = new dagre.graphlib.Graph().setGraph({rankdir: 'LR', nodesep: 16, edgesep: 10, ranksep, marginx: 4, marginy: 8});
   // Numbers stand in for names, which may be anything.
   const names = [...new Set(edges.flatMap(edge => [edge.sender, edge.destination]))];
@@ -25,7 +27,7 @@ function layOut(edges) {
     graph.setNode(id(name), {
       name, lines,
       destination: edges.some(edge => edge.destination === name),
-      width: Math.max(textWidth(shorten(name, 60), 13, true), linesWidth(lines)) + 24,
+      width: Math.max(textWidth(shorten(name, 60), NAME_SIZE, true), linesWidth(lines)) + 24,
       height: 32 + lines.length * LINE_HEIGHT,
     });
   }
@@ -42,7 +44,7 @@ function edgeLine(edge, mark) {
   return {slow: edge.slow, text: `${mark}${shorten(edge.event_type, 60)} × ${edgeCount(edge)}${edge.slow ? ` (${edge.why_slow})` : ''}`};
 }
 
-const linesWidth = lines => largest(lines, line => textWidth(line.text, 11, line.slow));
+const linesWidth = lines => largest(lines, line => textWidth(line.text, LABEL_SIZE, line.slow));
 
 function textWidth(text, size, bold) {
   ruler.font = `${bold ? 600 : 400} ${size}px ${getComputedStyle(document.body).fontFamily}`;
@@ -55,7 +57,7 @@ function drawGraph(graph, onChoose) {
   const nodes = graph.nodes().map(id => graph.node(id));
   const columns = Map.groupBy([...nodes, ...arrows], each => each.x);
   // It shrinks to fit for as long as it can be read, and scrolls after that.
-  const size = {width: '100%', 'max-width': `${width}px`, 'min-width': `${width * 0.72}px`};
+  const size = {width: '100%', 'max-width': `${width}px`, 'min-width': `${Math.ceil(width * SMALLEST_LABEL / LABEL_SIZE)}px`};
   const drawing = svg('svg.graph', {viewBox: `0 0 ${width} ${height}`, style: size},
     arrows.map(arrow => drawArrow(arrow, columns)),
     arrows.map(arrow => svg('g.label', box(arrow), textLines(arrow, arrow.y - arrow.height / 2, 5))),
@@ -105,5 +107,5 @@ function box({x, y, width, height}) {
 
 function textLines({x, width, lines}, top, inset) {
   return lines.map((line, i) =>
-    svg(line.slow ? 'text.slow' : 'text', {x: x - width / 2 + inset, y: top + 12 + i * LINE_HEIGHT}, line.text));
+    svg(line.slow ? 'text.slow' : 'text', {x: x - width / 2 + inset, y: top + 14 + i * LINE_HEIGHT}, line.text));
 }

@@ -1,21 +1,24 @@
-function incidentsSection({stuck, slow}) {
+function incidentsSection({stuck, slow, traces, applications, lifecycles}) {
+  const links = new Map(Object.entries({traces, applications, lifecycles}).flatMap(([name, items]) =>
+    items.map(({id, trace_id: trace}) => [trace, () => viewOf(name).link('See its trace', {id, calls: 'yes'})])));
   return [
     stuck.length > 0 && el('div.card', el('div.toolbar', el('h3', 'Reported stuck')), el('div.blocks.scroll', stuck.map(stuckEntry))),
-    slow.length > 0 && el('div.card', el('div.toolbar', el('h3', 'Past their slow threshold')), el('div.blocks.scroll', slowTable().show(slow))),
+    slow.length > 0 && el('div.card', el('div.toolbar', el('h3', 'Past their slow threshold')), el('div.blocks.scroll', slowTable(links).show(slow))),
   ].filter(Boolean);
 }
 
 function stuckEntry({time, jvm, text, attributes}) {
   const {'code.stacktrace': stack, 'weft.age': age, ...others} = attributes;
-  return el('div.entry', el('p', text),
+  return el('div.entry', el('p.lines', text),
     pairs([['at', `${dateTime(time)} UTC`], ['in', jvm], ['after', age && duration(age)], ...Object.entries(others)]),
     stack != null && el('details', el('summary.small', 'Stack'), el('pre', String(stack))));
 }
 
-function slowTable() {
+function slowTable(links) {
   const about = span => el('details', el('summary', span.text), pairs([['trace', span.traceId], ...Object.entries(span.attributes)]));
   return dataTable({
     label: 'Slow spans',
+    view: viewOf('incidents'),
     columns: [
       {name: 'Span', value: span => span.text, show: about},
       {name: 'Rule', value: span => String(span.attributes['weft.rule'] ?? '')},
@@ -23,6 +26,7 @@ function slowTable() {
       {name: 'Ended', value: span => dateTime(span.time)},
       durationColumn('Queued', span => span.attributes['weft.wait']),
       durationColumn('Took', span => span.seconds),
+      {name: 'Trace', fixed: true, show: span => links.get(span.traceId)?.()},
     ],
   });
 }

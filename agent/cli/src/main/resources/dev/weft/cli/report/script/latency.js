@@ -2,61 +2,71 @@
 const NAMING_ATTRIBUTES = ['rpc.method', 'code.function.name', 'event.type', 'state'];
 const QUIET_ATTRIBUTES = ['code.function.name', 'rpc.system.name', 'rpc.status_code', 'event.class'];
 
-function latencySection(data, reveal) {
+const SERIES_KINDS = ['Calls', 'Events', 'States and delays', 'Sizes and counts'];
+
+/** The same for a series of the table and for a finding's mention of it. */
+const seriesKey = ({service, metric, attributes}) => [service, metric, ...Object.entries(attributes).sort().flat()].join('|');
+
+const seriesLink = (series, text) => viewOf('latency').link(text, {metric: series.metric, series: seriesKey(series)});
+
+function latencySection(data) {
   const all = data.latency.series;
   if (all.length === 0) return [];
+  const view = viewOf('latency');
   const flows = new Set(all.map(series => series.metric).filter(metric => metric.endsWith('.wait')));
-  const kindOf = series => ['code.function.name', 'rpc.method'].some(name => name in series.attributes) ? 'Calls'
+  const kindOf = series => series.unit ? 'Sizes and counts'
+    : ['code.function.name', 'rpc.method'].some(name => name in series.attributes) ? 'Calls'
     : flows.has(series.metric.replace(/\.duration$/, '.wait')) ? 'Events' : 'States and delays';
-  const kinds = ['Calls', 'Events', 'States and delays'].filter(kind => all.some(series => kindOf(series) === kind));
+  const kinds = SERIES_KINDS.filter(kind => all.some(series => kindOf(series) === kind));
 
+  const table = seriesTable(data, view);
   const detail = el('div.series-detail.padded');
-  const table = dataTable({
+  const kind = choices('Kind', [...kinds, 'All'], name => view.set({kind: name, metric: '', series: ''}));
+  const metric = selectBox('Metric', [['', 'Any metric'], ...[...new Set(all.map(series => series.metric))].sort().map(name => [name, name])],
+    name => view.set({metric: name, kind: '', series: ''}));
+  const search = searchBox('Filter series or hosts', view, {kind: '', series: ''});
+  const tally = el('span.last.muted.small');
+  let shown;
+
+  view.watch(['kind', 'metric', 'filter'], () => {
+    const chosen = kind.press(view.get('kind'), view.get('metric') || search.value ? 'All' : kinds[0]);
+    metric.value = view.get('metric');
+    shown = all.filter(series => ['All', kindOf(series)].includes(chosen)
+      && ['', series.metric].includes(view.get('metric'))
+      && search.matches([series.service, series.metric, ...Object.values(series.attributes), ...(series.hosts ?? []).map(([host]) => host)].join(' ')));
+    tally.textContent = `${count(shown.length)} of ${count(all.length)} series`;
+    table.show(shown);
+  });
+  view.watch(['kind', 'metric', 'filter', 'series'], () => {
+    const series = view.get('series') ? shown.find(each => seriesKey(each) === view.get('series')) : table.first();
+    table.mark(series);
+    fill(detail, series ? seriesDetail(series, data) : el('p.muted', 'No such series is on this page.'));
+  });
+  return [el('div.card', el('div.toolbar', kinds.length > 1 && kind, metric, search, tally), el('div.latency', table, detail))];
+}
+
+function seriesTable(data, view) {
+  const figure = (name, key) => ({name, numeric: true, value: series => series.all[key], show: series => amount(series.all[key], series.unit)});
+  return dataTable({
     label: 'Latency',
+    view,
     sortBy: 'p99',
-    onSelect: series => fill(detail, seriesDetail(series, data)),
+    groupOf: series => series.unit ?? '',
+    onSelect: series => view.set({series: seriesKey(series)}),
     columns: [
       {name: 'Series', value: seriesName, show: seriesLabel},
       countColumn('Count', series => series.all.count),
-      durationColumn('p50', series => series.all.p50),
-      durationColumn('p99', series => series.all.p99),
-      durationColumn('Max', series => series.all.max),
-      durationColumn('Total', series => series.all.sum),
+      figure('p50', 'p50'), figure('p99', 'p99'), figure('Max', 'max'), figure('Total', 'sum'),
       {name: 'p99 over time', fixed: true, show: series => sparkline(historyPoints(series, data))},
     ],
   });
-  const kind = choices('Kind', [...kinds, 'All'], kinds[0], () => filter(metric.value = ''));
-  const metric = el('select', {'aria-label': 'Metric', onchange: () => filter(kind.press('All'))},
-    el('option', {value: ''}, 'Any metric'),
-    [...new Set(all.map(series => series.metric))].sort().map(name => el('option', {value: name}, name)));
-  const search = searchBox('Filter series', () => filter(kind.press('All')));
-  const tally = el('span.last.muted.small');
-
-  function filter() {
-    const shown = all.filter(series => ['All', kindOf(series)].includes(kind.chosen)
-      && ['', series.metric].includes(metric.value)
-      && search.matches([series.service, series.metric, ...Object.values(series.attributes)].join(' ')));
-    tally.textContent = `${count(shown.length)} of ${count(all.length)} series`;
-    table.show(shown);
-    if (shown.length > 0) table.select(table.first());
-  }
-
-  reveal.series = wanted => {
-    metric.value = wanted.metric;
-    search.value = '';
-    filter(kind.press('All'));
-  };
-  filter();
-  return [el('div.card', el('div.toolbar', kinds.length > 1 && kind, metric, search, tally), el('div.latency', table, detail))];
 }
 
 const namingAttribute = series => NAMING_ATTRIBUTES.find(name => name in series.attributes);
 
 function seriesName(series) {
   const attribute = namingAttribute(series);
-  if (!attribute) return series.metric;
-  // The class and the method, without the package.
-  return String(series.attributes[attribute]).replace(/^(?:[a-z_][\w$]*\.)+(?=[^.]+[./][^.]+$)/, '');
+  return attribute ? withoutPackage(String(series.attributes[attribute])) : series.metric;
 }
 
 function seriesLabel(series) {
@@ -66,7 +76,7 @@ function seriesLabel(series) {
   const error = series.attributes['error.type'];
   return [
     el('div', breakable(shorten(seriesName(series), 120)), error != null && el('span.bad.small', ` ${shorten(String(error), 80)}`)),
-    el('div.muted.small', shorten([series.service, namingAttribute(series) && series.metric, ...others].filter(Boolean).join(' · '), 200)),
+    el('div.muted.small', shorten([series.service, namingAttribute(series) && series.metric, series.unit?.match(/^{(.*)}$/)?.[1], ...others].filter(Boolean).join(' · '), 200)),
   ];
 }
 
@@ -77,13 +87,25 @@ function seriesDetail(series, data) {
   return [
     el('h3', breakable(seriesName(series))),
     pairs([['metric', series.metric], ['from', `${counted(series.jvms, 'JVM')} of ${series.service}`], ...Object.entries(series.attributes)]),
+    series.hosts && hostTable(series, data),
     el('div.charts',
       el('div', el('h4', 'Percentiles ', el('span.muted', `of ${counted(series.all.count, 'sample')}`)),
         percentileChart(series, data.latency.curveShares)),
       el('div', el('h4', 'p99 over time ', el('span.muted', 'UTC')), history.length === 0
         ? el('p.muted', 'All its samples are from before these files begin.')
-        : lineChart('p99 over time', history, times))),
+        : lineChart('p99 over time', history, times, series.unit))),
   ];
+}
+
+function hostTable(series, {findings}) {
+  const isSlow = host => findings.some(finding => finding.kind === 'outlier' && finding.host === host
+    && finding.work.some(work => work.metric && seriesKey(work) === seriesKey(series)));
+  const figure = (name, index) => ({name, numeric: true, value: row => row[index], show: row => amount(row[index], series.unit)});
+  const columns = [
+    {name: 'Host', value: ([host]) => host, show: ([host]) => el(isSlow(host) ? 'b.bad' : 'span', breakable(host))},
+    countColumn('Count', row => row[1]), figure('p50', 2), figure('p99', 3), figure('Max', 4),
+  ];
+  return el('div.hosts', dataTable({label: 'Hosts', columns}).show(series.hosts));
 }
 
 /** The axis counts nines, so that the tail gets as much room as the bulk. */
@@ -91,15 +113,15 @@ function percentileChart(series, shares) {
   const nines = share => -Math.log10(1 - share);
   const toX = share => nines(share) / nines(shares[series.curve.length - 1]);
   const name = share => share === 0 ? 'min' : `p${Number((share * 100).toFixed(2))}`;
-  const points = series.curve.map((y, i) => ({x: toX(shares[i]), y, title: `${name(shares[i])}: ${duration(y)}`}));
+  const points = series.curve.map((y, i) => ({x: toX(shares[i]), y, title: `${name(shares[i])}: ${amount(y, series.unit)}`}));
   const ticks = [0, 0.5, 0.9, 0.99, 0.999, 0.9999].map(share => ({x: toX(share), label: name(share)}));
   const crowded = ticks[1].x < 0.14;
-  return lineChart('Percentile curve', points, ticks.filter((tick, i) => tick.x <= 1 && !(crowded && i === 0)));
+  return lineChart('Percentile curve', points, ticks.filter((tick, i) => tick.x <= 1 && !(crowded && i === 0)), series.unit);
 }
 
 function historyPoints(series, {from, to, latency}) {
   return series.history.map(([start, p99, samples]) => {
     const time = Math.max(from, Math.min(to, start + latency.slotMillis / 2));
-    return {x: (time - from) / (to - from || 1), y: p99, title: `${clock(time)}: ${duration(p99)} of ${counted(samples, 'sample')}`};
+    return {x: (time - from) / (to - from || 1), y: p99, title: `${clock(time)}: ${amount(p99, series.unit)} of ${counted(samples, 'sample')}`};
   });
 }

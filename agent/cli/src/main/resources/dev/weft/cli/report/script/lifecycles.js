@@ -1,9 +1,9 @@
-function lifecyclesSection({lifecycles}, reveal) {
+function lifecyclesSection({lifecycles}) {
   const attributes = item => Object.entries(item.attributes).map(([name, value]) => `${name} ${value}`).join(', ');
   return lifecycles.length === 0 ? [] : explanationBrowser({
+    name: 'lifecycles',
     label: 'Lifecycles',
     items: lifecycles,
-    reveal,
     words: item => [item.name, attributes(item), item.state, item.outcome],
     columns: [
       {name: 'Lifecycle', value: item => shorten(item.name, 80)},
@@ -11,8 +11,9 @@ function lifecyclesSection({lifecycles}, reveal) {
       {name: 'Began', value: item => dateTime(item.from), show: item => clock(item.from)},
       {name: 'State', value: item => item.state,
         show: item => [item.state, item.outcome !== 'finished' && el('span.bad', ` ${item.outcome}`)]},
-      {name: 'Time', numeric: true, value: item => item.seconds,
-        show: item => (['finished', 'failed'].includes(item.outcome) ? '' : '≥ ') + duration(item.seconds)},
+      {name: 'Time', numeric: true, value: item => item.seconds, show: lifeTime},
     ],
   });
 }
+
+const lifeTime = item => (['finished', 'failed'].includes(item.outcome) ? '' : '≥ ') + duration(item.seconds);

@@ -1,19 +1,20 @@
 function showReport(data) {
-  const reveal = {};
   const sections = [
     ['findings', 'Findings', findingsSection],
     ['applications', 'Applications', applicationsSection],
+    ['delays', 'Delays', delaysSection],
     ['lifecycles', 'Lifecycles', lifecyclesSection],
-    ['latency', 'Latency', latencySection],
+    ['traces', 'Traces', tracesSection],
+    ['latency', data.latency.series.some(series => series.unit) ? 'Latency and sizes' : 'Latency', latencySection],
     ['flow', 'Event flow', flowSection],
     ['dumps', data.dumps.some(hasQueues) ? 'Scheduler' : 'State dumps', dumpsSection],
     ['incidents', 'Stuck and slow', incidentsSection],
     ['sources', 'JVMs', sourcesSection],
   ];
   for (const [id, title, contentOf] of sections) {
-    const content = contentOf(data, reveal);
+    const content = contentOf(data);
     if (content.length > 0) {
-      document.querySelector('nav').append(linkTo(id, title));
+      document.querySelector('nav').append(viewOf(id).link(title));
       document.querySelector('main').append(el('section', {id, tabindex: -1, 'aria-label': title}, el('h2', title), content));
     }
   }
@@ -22,17 +23,19 @@ function showReport(data) {
 
 /** The page follows the system's theme until this button is used. */
 function offerOtherTheme(button) {
+  const view = viewOf('');
   const system = matchMedia('(prefers-color-scheme: dark)');
-  const {style} = document.documentElement;
-  const isDark = () => style.colorScheme ? style.colorScheme === 'dark' : system.matches;
-  const label = () => button.textContent = isDark() ? 'Light' : 'Dark';
-  system.addEventListener('change', label);
-  button.addEventListener('click', () => {
-    style.colorScheme = isDark() ? 'light' : 'dark';
-    label();
-  });
-  label();
+  const chosen = () => ['light', 'dark'].find(theme => theme === view.get('theme'));
+  const isDark = () => chosen() ? chosen() === 'dark' : system.matches;
+  const draw = () => {
+    document.documentElement.style.colorScheme = chosen() ?? '';
+    button.textContent = isDark() ? 'Light' : 'Dark';
+  };
+  system.addEventListener('change', draw);
+  button.addEventListener('click', () => view.set({theme: isDark() ? 'light' : 'dark'}));
+  view.watch(['theme'], draw);
 }
 
 offerOtherTheme(document.getElementById('theme'));
 showReport(JSON.parse(document.getElementById('data').textContent));
+scrollToAnchor();

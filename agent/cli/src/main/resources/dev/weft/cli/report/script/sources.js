@@ -1,6 +1,7 @@
 function sourcesSection({jvms}) {
   const table = dataTable({
     label: 'JVMs',
+    view: viewOf('sources'),
     columns: [
       {name: 'Service', value: jvm => jvm.service},
       {name: 'Host', value: jvm => jvm.host},

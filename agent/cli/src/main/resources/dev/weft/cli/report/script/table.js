@@ -1,14 +1,15 @@
 const ROWS_AT_ONCE = 100;
 
 /**
- * A table with show(rows), update(rows) and select(row). A column has a `name`, a `value(row)` to sort by unless
- * it is `fixed`, and optionally `show(row)` and `numeric`. With `onSelect`, rows can be chosen.
+ * A table with show(rows), update(rows) and mark(row). A column has a `name`, a `value(row)` to sort by unless
+ * it is `fixed`, and optionally `show(row)` and `numeric`. With `onSelect`, rows can be chosen. With a `view`, the
+ * address keeps the order under `sortKey`. Rows whose `groupOf` differs are never sorted among each other.
  */
-function dataTable({label, columns, sortBy, onSelect}) {
+function dataTable({label, columns, sortBy, onSelect, view, sortKey = 'sort', groupOf = () => ''}) {
   let rows = [];
   let limit = ROWS_AT_ONCE;
   let selected = null;
-  let order = {column: columns.find(column => column.name === sortBy), descending: true};
+  let order = {};
   const elements = new Map();
   const headings = columns.map(heading);
   const body = el('tbody');
@@ -25,21 +26,34 @@ function dataTable({label, columns, sortBy, onSelect}) {
     draw();
     return table;
   };
-  table.select = row => {
+  table.mark = row => {
     elements.get(selected)?.removeAttribute('aria-current');
     elements.get(selected = row)?.setAttribute('aria-current', 'true');
-    onSelect(row);
+    requestAnimationFrame(scrollToMark);
   };
   table.first = () => elements.keys().next().value;
+  view?.watch([sortKey], () => {
+    const [, minus, name] = /^(-?)(.*)/.exec(view.get(sortKey) || `-${sortBy}`);
+    order = {column: columns.find(column => column.name === name && !column.fixed), descending: minus !== ''};
+    draw();
+  });
   return table;
+
+  /** Moves the table's own box, where scrollIntoView would move the page too. */
+  function scrollToMark() {
+    const [box, marked] = [table.firstChild, elements.get(selected)];
+    const hidden = marked && (marked.offsetTop < box.scrollTop + body.offsetTop
+      || marked.offsetTop + marked.offsetHeight > box.scrollTop + box.clientHeight);
+    if (hidden) box.scrollTop = marked.offsetTop - box.clientHeight / 2;
+  }
 
   function heading(column) {
     const sort = () => {
-      order = {column, descending: order.column === column ? !order.descending : !!column.numeric};
-      draw();
+      const descending = order.column === column ? !order.descending : column.numeric;
+      view.set({[sortKey]: (descending ? '-' : '') + column.name});
     };
     return el(column.numeric ? 'th.number' : 'th', {scope: 'col'},
-      column.fixed ? column.name : el('button.plain', {type: 'button', onclick: sort}, column.name));
+      column.fixed || !view ? column.name : el('button.plain', {type: 'button', onclick: sort}, column.name));
   }
 
   function draw() {
@@ -62,6 +76,7 @@ function dataTable({label, columns, sortBy, onSelect}) {
   }
 
   function compare(a, b) {
+    if (groupOf(a) !== groupOf(b)) return groupOf(a) < groupOf(b) ? -1 : 1;
     const [x, y] = (order.descending ? [b, a] : [a, b]).map(order.column.value);
     return order.column.numeric ? (x ?? -1) - (y ?? -1) : (x ?? '').localeCompare(y ?? '');
   }
@@ -72,7 +87,7 @@ function dataTable({label, columns, sortBy, onSelect}) {
       return el(column.numeric ? 'td.number' : 'td',
         onSelect && i === 0 ? el('button.plain', {type: 'button'}, content) : content);
     });
-    const choosing = {onclick: () => table.select(row), 'aria-current': row === selected ? 'true' : null};
+    const choosing = {onclick: () => onSelect(row), 'aria-current': row === selected ? 'true' : null};
     return el('tr', onSelect ? choosing : {}, cells);
   }
 }

@@ -1,32 +1,36 @@
-/** The tree of an explanation. Where its phases cover only the start, that is shown first. */
-function waterfall(item) {
+/** The tree of an explanation, with draw(). Where its phases cover only the start, that is shown first. */
+function waterfall(item, view) {
   const {rows, jvms, left_out: leftOut} = item.tree;
   const life = Math.max(item.run.seconds, largest(rows, row => row.end));
-  const work = rows.filter(row => !row.states && row.depth > 0).length;
+  const onlyCalls = !rows.some(row => row.states);
+  const work = onlyCalls ? 0 : rows.filter(row => !row.states && row.depth > 0).length;
   const goesOn = item.outcome === 'started';
   const laterMatters = item.run.final_status === 'FAILED' || item.waits.some(wait => wait.headline && wait.for !== 'am');
-  const range = choices('Time range', ['Start-up', 'Whole life'], goesOn && !laterMatters ? 'Start-up' : 'Whole life', draw);
-  const withWork = el('input', {type: 'checkbox', onchange: draw});
-  const lanes = el('div.waterfall.scroll', {role: 'list'});
+  const range = choices('Time range', ['Start-up', 'Whole life'], name => view.set({range: name}));
+  const withWork = el('input', {type: 'checkbox', onchange: () => view.set({calls: withWork.checked && 'yes'})});
+  const lanes = el(onlyCalls ? 'div.waterfall.calls.scroll' : 'div.waterfall.scroll', {role: 'list'});
   const hint = (goesOn ? 'The AM registered at the dashed line. ' : '')
     + 'The critical path is underlined. Point at a row, or move to it with the arrow keys, for its times.';
   const readout = el('p.footnote', {role: 'status'}, hint);
-  draw();
-  return el('div.trace',
+  const card = el('div.trace',
     el('div.toolbar', el('h3', 'Waterfall'), goesOn && range,
       work > 0 && el('label.last', withWork, `Calls and events (${count(work)})`)),
-    lanes, readout,
+    lanes, readout, sampledStacks(rows),
     leftOut > 0 && el('p.footnote',
       `It has the critical path, the failed and the longest; ${count(leftOut)} other spans and lifecycles are left out.`));
+  draw();
+  return Object.assign(card, {draw});
 
   function draw() {
-    const end = Math.max(1e-3, range.chosen === 'Start-up' ? Math.min(item.seconds * 1.08, life) : life);
-    const ticks = durationTicks(end, 7);
-    const shown = rows.filter(row => (row.states || row.depth === 0 || withWork.checked) && row.start <= end);
+    const chosen = goesOn && range.press(view.get('range'), laterMatters ? 'Whole life' : 'Start-up');
+    const end = Math.max(1e-6, chosen === 'Start-up' ? Math.min(item.seconds * 1.08, life) : life);
+    const ticks = roundTicks(end, innerWidth < 700 ? 5 : 7);
+    withWork.checked = view.get('calls') !== '';
+    const shown = rows.filter(row => (row.states || row.depth === 0 || onlyCalls || withWork.checked) && row.start <= end);
     lanes.style.setProperty('--tick', cssPercent(ticks[1].value / end));
     fill(lanes,
-      el('div.lane.axis', {'aria-hidden': 'true'}, el('span'), el('span'), el('div.track',
-        ticks.filter(tick => tick.value < end * 0.94).map(tick => el('span', {style: {left: cssPercent(tick.value / end)}}, tick.label)))),
+      el('div.lane.axis', {'aria-hidden': 'true'}, el('span'), el('span', onlyCalls && 'self time'), el('div.track',
+        ticks.filter(tick => tick.value < end * 0.9).map(tick => el('span', {style: {left: cssPercent(tick.value / end)}}, tick.label)))),
       shown.map(row => lane(row, end)),
       item.waits.some(wait => wait.start <= end) && waitLane(end));
     rove(lanes, '[role=listitem]');
@@ -37,10 +41,11 @@ function waterfall(item) {
     const peers = jvms.filter(other => other.service === jvm?.service);
     const words = `${row.name}${jvm ? ` in ${jvm.name}` : ''}: ` + (row.states
       ? row.states.map(describeState).join(', ') + (row.states.at(-1).open || !row.last_state ? '' : `, then ${row.last_state}`)
-      : `${duration(row.end - row.start)}, from ${duration(row.start)}`) + (row.error ? `; failed (${row.error}).` : '.');
-    return el(row.states ? 'div.lane' : 'div.lane.work', telling(words),
-      el(row.error ? 'span.bad' : 'span', {style: {'padding-left': `${10 * Math.min(row.depth, 10)}px`}}, row.label ?? workName(row)),
-      el('span.muted', {title: jvm?.name}, peers.length > 1 ? `${jvm.service} ${peers.indexOf(jvm) + 1}` : jvm?.service),
+      : describeCall(row)) + (row.error ? `; failed (${row.error}).` : '.');
+    const where = peers.length > 1 ? `${jvm.service} ${peers.indexOf(jvm) + 1}` : jvm?.service;
+    return el(row.states || onlyCalls ? 'div.lane' : 'div.lane.work', telling(words),
+      el(row.error ? 'span.bad' : 'span', {style: {'padding-left': `${10 * Math.min(row.depth, 10)}px`}}, row.label ?? workName(row, onlyCalls ? 40 : 26)),
+      onlyCalls ? el('span.self', duration(row.self_seconds)) : el('span.muted', {title: jvm?.name}, where),
       el('div.track', row.states ? row.states.map(state => stateBar(state, describeState(state), end)) : callBar(row, end),
         row.critical?.map(([from, to]) => from < end && el('span.critical', {style: between(from, to, end)})),
         goesOn && el('span.registered', {style: {left: cssPercent(item.seconds / end)}})));
@@ -61,8 +66,14 @@ function waterfall(item) {
 }
 
 /** Where there is no room for both, the method says more than its class. */
-function workName({name}) {
-  return name.length > 26 ? name.split(/[./]/).at(-1) : name;
+function workName({name}, room) {
+  const short = withoutPackage(name);
+  return short.length > room && !name.includes(' ') ? short.split(/[./]/).at(-1) : short;
+}
+
+function describeCall({start, end, self_seconds: self, thread}) {
+  return [duration(end - start), self != null && `${duration(self)} of it in itself`, `from ${duration(start)}`, thread && `on ${thread}`]
+    .filter(Boolean).join(', ');
 }
 
 function describeState({state, start, end, open}) {
@@ -80,11 +91,12 @@ function stateBar(state, words, rangeEnd) {
 }
 
 function callBar(row, rangeEnd) {
-  const beside = row.end / rangeEnd < 0.85
-    ? {left: cssPercent(Math.max(0, row.end / rangeEnd))}
-    : {right: cssPercent(1 - row.start / rangeEnd)};
+  const after = {left: cssPercent(Math.max(0, row.end / rangeEnd))};
+  const before = {right: cssPercent(1 - row.start / rangeEnd)};
+  const beside = row.end / rangeEnd < 0.8 ? after : row.start / rangeEnd > 0.2 ? before : null;
+  const time = duration(row.end - row.start);
   return [
-    el(row.error ? 'span.call.failed' : 'span.call', {style: between(row.start, row.end, rangeEnd)}),
-    el('span.call-time', {style: beside}, duration(row.end - row.start)),
+    el(row.error ? 'span.call.failed' : 'span.call', {style: between(row.start, row.end, rangeEnd)}, !beside && time),
+    beside && el('span.call-time', {style: beside}, time),
   ];
 }

@@ -1,0 +1,74 @@
+const dispatcherKey = ({service, name}) => `${service}/${name}`;
+
+const passesThrough = (edge, key) => [edge.dispatcher, edge.forwarded_by].some(name => dispatcherKey({service: edge.service, name}) === key);
+
+/** The table of dispatchers, above the event types of the one that is open. */
+function dispatcherCard(dispatchers, edges, view) {
+  const heaviest = row => [row.heaviest_event_type,
+    el('span.muted', ` from ${row.heaviest_sender}${row.heaviest_sender_estimated ? ' (estimated)' : ''}`)];
+  const table = dataTable({
+    label: 'Dispatchers',
+    view,
+    sortKey: 'dispatchers',
+    onSelect: row => view.set({dispatcher: view.get('dispatcher') === dispatcherKey(row) ? '' : dispatcherKey(row), class: '', filter: ''}),
+    columns: [
+      {name: 'Dispatcher', value: row => row.name},
+      {name: 'Service', value: row => row.service},
+      {name: 'Busiest with', value: row => row.heaviest_event_type, show: heaviest},
+      countColumn('Events', row => row.sent),
+      durationColumn('Wait p50', row => row.wait.p50),
+      durationColumn('Wait p99', row => row.wait.p99),
+      durationColumn('Wait max', row => row.wait.max),
+      countColumn('Backlog at end', row => row.backlog),
+    ],
+  }).show(dispatchers);
+  const types = eventTypeTable(view);
+  const title = el('h3');
+  const opened = el('div.opened',
+    el('div.toolbar', title, el('button.last', {type: 'button', onclick: () => view.set({dispatcher: ''})}, 'Close')), types);
+  view.watch(['dispatcher'], () => {
+    const open = dispatchers.find(row => dispatcherKey(row) === view.get('dispatcher'));
+    table.mark(open);
+    opened.hidden = !open;
+    title.textContent = open ? `What passed through ${open.name}` : '';
+    types.show(open ? eventTypesOf(open, edges) : []);
+  });
+  return el('div.card.dispatchers', table, opened);
+}
+
+/** Edges that differ only in their sender have the same times, which count once. */
+function eventTypesOf(dispatcher, edges) {
+  const own = edges.filter(edge => passesThrough(edge, dispatcherKey(dispatcher)));
+  const rows = [...Map.groupBy(own, edge => JSON.stringify([edge.event_class, edge.event_type, edge.destination, edge.dispatcher])).values()]
+    .map(same => {
+      const handles = same[0].dispatcher === dispatcher.name;
+      return {
+        type: same[0].event_type,
+        destination: handles ? same[0].destination : `forwarded to ${same[0].dispatcher}`,
+        senders: same.map(edge => edge.sender).join(', '),
+        count: total(same, edge => edge.count),
+        wait: handles ? same[0].wait : same[0].forwarder_wait,
+        handling: handles ? same[0].handling : null,
+      };
+    });
+  const busy = total(rows, row => row.handling?.sum);
+  return rows.map(row => ({...row, share: row.handling && busy > 0 ? row.handling.sum / busy : null}));
+}
+
+function eventTypeTable(view) {
+  return dataTable({
+    label: 'Event types',
+    view,
+    sortKey: 'types',
+    sortBy: 'Share of busy time',
+    columns: [
+      {name: 'Event', value: row => row.type},
+      {name: 'Senders', value: row => row.senders},
+      {name: 'Destination', value: row => row.destination},
+      countColumn('Count', row => row.count),
+      durationColumn('Wait p99', row => p99Of(row.wait)),
+      durationColumn('Handling p99', row => p99Of(row.handling)),
+      {name: 'Share of busy time', numeric: true, value: row => row.share, show: row => percent(row.share)},
+    ],
+  });
+}

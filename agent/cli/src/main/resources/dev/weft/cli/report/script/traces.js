@@ -1,0 +1,27 @@
+function tracesSection({traces}) {
+  const thread = item => item.tree.rows.find(row => row.thread)?.thread;
+  return traces.length === 0 ? [] : explanationBrowser({
+    name: 'traces',
+    label: 'Traces',
+    items: traces,
+    words: item => [item.id, item.outcome, ...item.tree.rows.flatMap(row => [row.name, row.thread, ...row.stack ?? []])],
+    columns: [
+      {name: 'Trace', value: item => item.name, show: item => [shorten(item.name, 100), item.error && el('span.bad', ' failed')]},
+      {name: 'Thread', value: thread},
+      {name: 'Began', value: item => item.from, show: item => clock(item.from)},
+      {name: 'Id', value: item => item.id, show: item => el('span.muted', `${item.id.slice(0, 8)}…`)},
+      countColumn('Spans', item => item.tree.rows.length + item.tree.left_out),
+      durationColumn('Time', item => item.seconds),
+    ],
+  });
+}
+
+/** Of each span that has one, the most self time first, which is the one that is open. */
+function sampledStacks(rows) {
+  const sampled = rows.filter(row => row.stack).sort((a, b) => b.self_seconds - a.self_seconds);
+  return sampled.length > 0 && el('div.stacks', sampled.map((row, i) => el('details', {open: i === 0 ? '' : null},
+    el('summary', 'Stack of ', el('b', breakable(row.name)),
+      el('span.muted', `, ${duration(row.self_seconds)} of self time${row.thread ? ` on ${row.thread}` : ''}`,
+        `; ${row.stack_matches} of ${counted(row.stack_samples, 'sample')}`)),
+    el('pre', row.stack.join('\n')))));
+}
