@@ -41,18 +41,16 @@ class DemoIT {
   }
 
   @Test
-  void printsTheTableWritesTheReportAndExplainsTheSlowestApplication() throws IOException {
+  void showsProgressThenTheAnswerThenThePageAndNoPercentiles() throws IOException {
     Path link = Files.createSymbolicLink(Scratch.folder().resolve("demo"), demo);
     Path report = tree.toRealPath().resolve("target/demo/simulator/report.html");
 
     try (Fork run = Fork.start(link)) {
       assertThat(run.finish().succeeded().stdout())
           .containsSubsequence(
-              "p99",
-              "storeContainer",
-              report.toString(),
-              "AM resource limit exceeded",
-              "quick-query");
+              "Submitted application_", "AM resource limit exceeded", "quick-query")
+          .endsWith(report + "\n")
+          .doesNotContain("p99");
       assertThat(Jvm.weft("explain", "longest", report.resolveSibling("telemetry")).stdout())
           .containsSubsequence("critical", "application", "attempt 1", "container 2 on its node");
       assertThat(report).content().contains("quick-query", "root.adhoc", "RENEW_TOKEN");
