@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.weft.cli.check.CheckCommand;
 import dev.weft.cli.check.PacksCommand;
 import dev.weft.cli.explain.ExplainCommand;
+import dev.weft.cli.fleet.CompareCommand;
 import dev.weft.cli.fleet.OutliersCommand;
 import dev.weft.cli.flow.FlowCommand;
 import dev.weft.cli.live.AttachCommand;
@@ -51,6 +52,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReceiversCommand.class,
       DumpCommand.class,
       ExplainCommand.class,
+      CompareCommand.class,
       OutliersCommand.class,
       FlowCommand.class,
       ReportCommand.class

@@ -4,10 +4,13 @@ import dev.weft.cli.live.LiveWaits;
 import dev.weft.cli.recording.Recording;
 import dev.weft.cli.recording.TimeOptions;
 import dev.weft.cli.terminal.DataPrinter;
+import dev.weft.cli.trace.TraceIndex;
 import dev.weft.cli.trace.TraceNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -46,29 +49,69 @@ public final class ExplainCommand implements Callable<Integer> {
   private @Nullable String pid;
 
   @Option(
+      names = "--from",
+      paramLabel = "URL",
+      description = "Fetch the trace from the query API of Jaeger or Tempo, in place of files.")
+  private @Nullable String from;
+
+  @Option(
+      names = {"-H", "--header"},
+      paramLabel = "HEADER",
+      description = "With --from: 'Name: value', or @FILE with one on each line.")
+  private List<String> headers = new ArrayList<>();
+
+  @Option(
       names = "--tree",
       description = "Show an application's attempts, containers and calls too.")
   private boolean tree;
 
   @Override
   public Integer call() throws IOException {
-    if (paths.isEmpty() == (pid == null)) {
-      throw printer.misuse("give either DIR or --pid PID");
+    if (Collections.frequency(Arrays.asList(!paths.isEmpty(), pid != null, from != null), true)
+        != 1) {
+      throw printer.misuse("give either DIR or --pid PID or --from URL");
     }
     if (pid != null && times.areGiven()) {
       throw printer.misuse("--pid tells of the present, and takes no --since or --until");
     }
-    if (pid == null) {
-      explainRecording(new TypedId(id));
+    if (from == null && !headers.isEmpty()) {
+      throw printer.misuse("--header goes with --from URL");
+    }
+    TypedId typed = new TypedId(id);
+    if (pid != null) {
+      askAgent(typed, pid);
     } else {
-      askAgent(new TypedId(id), pid);
+      explainRecording(typed, from == null ? paths : Collections.singletonList(fetch(typed, from)));
     }
     return 0;
   }
 
-  private void explainRecording(TypedId typed) throws IOException {
-    Recording recording = new Recording(paths, times.range(), printer::note);
-    Explanation explanation = new RecordingSearch(recording, typed, printer::note).explain();
+  private Path fetch(TypedId typed, String url) throws IOException {
+    if (typed.is("slowest") || typed.is("longest") || typed.text.matches("\\d{1,4}")) {
+      throw printer.misuse(
+          "--from fetches one trace, and needs the whole id of its root or its own");
+    }
+    TraceStore store;
+    try {
+      store = new TraceStore(url, headers);
+    } catch (IllegalArgumentException e) {
+      throw printer.misuse(String.valueOf(e.getMessage()));
+    }
+    String root = typed.application();
+    String trace = root == null ? typed.traceId() : null;
+    return store.fetch(
+        trace != null ? trace : TraceIndex.traceIdOf(root == null ? typed.text : root),
+        printer::note);
+  }
+
+  private void explainRecording(TypedId typed, List<Path> files) throws IOException {
+    Recording recording = new Recording(files, times.range(), printer::note);
+    Explanation explanation = RecordingSearch.explain(recording, typed.text, printer::note);
+    if (recording.isOfATraceStore() && explanation.subject.ending() == TraceNode.Ending.OPEN) {
+      printer.note(
+          "A trace store has a state only once it has ended, so this holds for the time of the last"
+              + " span. For the present, ask the ResourceManager with --pid.");
+    }
     if (printer.wantsJson()) {
       printer.json(explanation.toJson());
       return;

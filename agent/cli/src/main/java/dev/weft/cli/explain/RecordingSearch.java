@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /** Finds what the user means in a recording, and explains it. */
-final class RecordingSearch {
+public final class RecordingSearch {
   private static final int MOST_LISTED = 20;
 
   /** The indexes rank roughly, so a few more than one are read in full. */
@@ -28,7 +28,21 @@ final class RecordingSearch {
   private final TraceIndex roots;
   private final ApplicationIndex applications = new ApplicationIndex();
 
-  RecordingSearch(Recording recording, TypedId typed, Consumer<String> notes) throws IOException {
+  /** The id is anything that {@code explain} takes. Notes are told what could not be read. */
+  public static Explanation explain(Recording recording, String id, Consumer<String> notes)
+      throws IOException {
+    TypedId typed = new TypedId(id);
+    String application = typed.application();
+    TraceParts parts = application == null ? null : TraceIndex.loadAlone(recording, application);
+    if (parts == null) {
+      return new RecordingSearch(recording, typed, notes).explain();
+    }
+    recording.problems().forEach(notes);
+    return Explanation.of(parts, typed.text);
+  }
+
+  private RecordingSearch(Recording recording, TypedId typed, Consumer<String> notes)
+      throws IOException {
     this.recording = recording;
     this.typed = typed;
     roots = new TraceIndex(typed::fits);
@@ -38,7 +52,7 @@ final class RecordingSearch {
     roots.leftOut().forEach(notes);
   }
 
-  Explanation explain() throws IOException {
+  private Explanation explain() throws IOException {
     if (typed.is("slowest") && applications.size() > 0) {
       return first(applications.slowestFirst(), Explanation::seconds);
     }
@@ -96,7 +110,8 @@ final class RecordingSearch {
       throw new Failure(
           "no "
               + Text.quote(typed.text)
-              + " in these files; they have "
+              + (" in these files " + recording.range()).replaceFirst(" $", "")
+              + "; they have "
               + list(roots.newestFirst()));
     }
     throw new Failure(

@@ -35,4 +35,9 @@ enum Percentile {
   boolean standsOut(double seconds, double peerSeconds) {
     return seconds >= outlierRatio * peerSeconds + outlierMargin;
   }
+
+  /** The same work on the same hosts varies less than hosts do, so a smaller step counts. */
+  boolean hasChanged(double slowerSeconds, double fasterSeconds) {
+    return slowerSeconds >= (1 + (outlierRatio - 1) / 4) * fasterSeconds + outlierMargin / 20;
+  }
 }

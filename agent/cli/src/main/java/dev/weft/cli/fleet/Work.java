@@ -39,7 +39,7 @@ final class Work {
   }
 
   /** An event's type and handler say enough, without its class and its dispatcher. */
-  private static String nameOf(Series series) {
+  static String nameOf(Series series) {
     String event = series.text("event.type");
     String handler = series.text("handler");
     String what =

@@ -1,31 +1,31 @@
 package dev.weft.cli.recording;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.weft.api.Signal;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the OTLP JSON documents in any text, and shows each as a stream, so that none is held whole
- * and a broken one spoils no other. A document ends with its line, unless it is indented over many.
- * One past {@link #LONGEST} seems to end there.
+ * Finds the JSON documents of telemetry in any text, and shows each as a stream, so that none is
+ * held whole and a broken one spoils no other. A document ends with its line, unless it is indented
+ * over many. One past {@link #LONGEST} seems to end there.
  */
 final class Documents extends InputStream {
   static final int LONGEST = 64 << 20;
 
-  /** Room for the white space after a document's brace, and its first key. */
-  private static final int LOOK_AHEAD = 128;
+  /** Room for the first keys of a document, however it is indented. */
+  private static final int LOOK_AHEAD = 256;
 
   private static final int LONGEST_HEADING = 300;
 
-  private static final byte[] SPANS = "\"resourceSpans\"".getBytes(US_ASCII);
-  private static final byte[] METRICS = "\"resourceMetrics\"".getBytes(US_ASCII);
-  private static final byte[] LOGS = "\"resourceLogs\"".getBytes(US_ASCII);
+  /** A longer line is parsed without a look at its text, which would have to be held whole. */
+  private static final int LONGEST_TESTED = 2 << 20;
 
   private final InputStream text;
-  private final byte[] buffer = new byte[1 << 16];
+  private byte[] buffer = new byte[1 << 16];
   private int position;
   private int limit;
   private @Nullable IOException breakdown;
@@ -46,14 +46,14 @@ final class Documents extends InputStream {
   }
 
   /** Moves to the next document and tells what it holds, or returns null at the end. */
-  @Nullable Signal next() {
+  @Nullable Format next() {
     for (; has(1); position++) {
       byte next = buffer[position];
-      Signal signal = next == '{' ? signalAhead() : null;
-      if (signal != null) {
+      Format format = next == '{' ? formatAhead() : null;
+      if (format != null) {
         lineHasDocument = true;
         length = 0;
-        return signal;
+        return format;
       }
       if (next == '\n') {
         endLine();
@@ -72,12 +72,51 @@ final class Documents extends InputStream {
     position += length == 0 ? 1 : 0;
     while (has(1) && !(indented ? isUnindented() : buffer[position] == '\n')) {
       byte next = buffer[position];
-      if (next == '{' && signalAhead() != null) {
+      if (next == '{' && formatAhead() != null) {
         return;
       }
       line += next == '\n' ? 1 : 0;
       position++;
     }
+  }
+
+  /**
+   * At the start of a document: passes over the rest of its line unless that text is wanted, and
+   * tells whether it did. A line that does not end as a document does is left to be parsed, and so
+   * to be named as broken.
+   */
+  boolean skipLineUnless(Predicate<String> wanted) {
+    int size = indented ? 0 : sizeOfLine();
+    if (size == 0) {
+      return false;
+    }
+    String rest = new String(buffer, position, size, ISO_8859_1);
+    if (!(rest.endsWith("]}") || rest.endsWith("]}\r")) || wanted.test(rest)) {
+      return false;
+    }
+    position += size;
+    return true;
+  }
+
+  /** Brings the rest of the line into the buffer. Zero if it is too long, or has no end. */
+  private int sizeOfLine() {
+    for (int size = 0; size < LONGEST_TESTED && has(size + 1); size = limit - position) {
+      int end = endOfLine(position + size, limit);
+      if (end < limit) {
+        return end - position;
+      }
+    }
+    return 0;
+  }
+
+  private int endOfLine(int from, int to) {
+    byte[] bytes = buffer;
+    for (int i = from; i < to; i++) {
+      if (bytes[i] == '\n') {
+        return i;
+      }
+    }
+    return to;
   }
 
   /** Takes back the bytes that a parser read past the document's end. */
@@ -128,9 +167,7 @@ final class Documents extends InputStream {
       line++;
       position++;
     } else {
-      while (position < end && buffer[position] != '\n') {
-        position++;
-      }
+      position = endOfLine(position, end);
     }
     length += position - from;
     System.arraycopy(buffer, from, into, offset, position - from);
@@ -173,35 +210,24 @@ final class Documents extends InputStream {
     firstOnLine = -1;
   }
 
-  private @Nullable Signal signalAhead() {
+  private @Nullable Format formatAhead() {
     has(LOOK_AHEAD);
-    int key = position + 1;
-    boolean onAnotherLine = false;
-    while (key < limit && Character.isWhitespace(buffer[key])) {
-      onAnotherLine |= buffer[key++] == '\n';
+    Format format = Format.at(buffer, position, limit);
+    if (format != null) {
+      indented = false;
+      for (int i = position; buffer[i] != '"'; i++) {
+        indented |= buffer[i] == '\n';
+      }
     }
-    Signal signal =
-        isAt(key, SPANS)
-            ? Signal.SPANS
-            : isAt(key, METRICS) ? Signal.METRICS : isAt(key, LOGS) ? Signal.LOGS : null;
-    if (signal != null) {
-      indented = onAnotherLine;
-    }
-    return signal;
-  }
-
-  private boolean isAt(int from, byte[] word) {
-    int same = 0;
-    while (same < word.length && from + same < limit && buffer[from + same] == word[same]) {
-      same++;
-    }
-    return same == word.length;
+    return format;
   }
 
   /** Tries to have so many bytes in the buffer. */
   private boolean has(int count) {
     if (limit - position < count && breakdown == null) {
-      System.arraycopy(buffer, position, buffer, 0, limit - position);
+      byte[] old = buffer;
+      buffer = count > old.length ? new byte[2 * old.length] : old;
+      System.arraycopy(old, position, buffer, 0, limit - position);
       limit -= position;
       position = 0;
       try {

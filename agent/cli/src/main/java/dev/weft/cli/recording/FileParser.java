@@ -13,10 +13,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the entries of a file, a document at a time, and names all that it skips. */
 final class FileParser {
   private final JsonFactory json = new JsonFactory();
-  private final Map<String, String> sharedStrings = new HashMap<>();
+  private final SharedStrings sharedStrings = new SharedStrings();
   private final Function<Attributes, Jvm> jvms;
   private final Consumer<String> problems;
 
@@ -41,8 +39,19 @@ final class FileParser {
   void read(
       TelemetryFile file, Set<Signal> wanted, LongConsumer progress, Predicate<List<Entry>> reader)
       throws IOException {
+    read(file, wanted, null, progress, reader);
+  }
+
+  /** The same, but with a test of raw text that spares parsing the lines which fail it. */
+  void read(
+      TelemetryFile file,
+      Set<Signal> wanted,
+      @Nullable Predicate<String> lines,
+      LongConsumer progress,
+      Predicate<List<Entry>> reader)
+      throws IOException {
     try (InputStream text = file.open(progress)) {
-      new Pass(file, new Documents(text)).read(wanted, reader);
+      new Pass(file, new Documents(text)).read(wanted, lines, reader);
     } catch (NoSuchFileException e) {
       problems.accept("Skipped " + file.name + ", which was rotated away meanwhile.");
     } catch (EOFException | ZipException e) {
@@ -63,14 +72,22 @@ final class FileParser {
       this.documents = documents;
     }
 
-    void read(Set<Signal> wanted, Predicate<List<Entry>> reader) throws IOException {
-      for (Signal signal = documents.next(); signal != null; signal = documents.next()) {
-        file.found(signal);
+    void read(Set<Signal> wanted, @Nullable Predicate<String> lines, Predicate<List<Entry>> reader)
+        throws IOException {
+      for (Format format = documents.next(); format != null; format = documents.next()) {
+        Signal signal = format.signal;
+        file.found(format);
+        if (!wanted.contains(signal) && file.holdsOnly(signal)) {
+          return;
+        }
+        if (lines != null && !format.isAReplyOfATraceStore() && documents.skipLineUnless(lines)) {
+          continue;
+        }
         if (!wanted.contains(signal)) {
           documents.skip();
           continue;
         }
-        List<Entry> entries = parse();
+        List<Entry> entries = parse(format);
         if (entries != null && !entries.isEmpty()) {
           lastSpan = signal == Signal.SPANS ? entries.get(entries.size() - 1) : lastSpan;
           if (!reader.test(entries)) {
@@ -84,15 +101,21 @@ final class FileParser {
       if (lastSpan != null && (lastIsBroken || documents.breakdown() != null)) {
         lastSpan.jvm.spansCutAfter(lastSpan.time);
       }
-      file.markReadThrough();
+      if (lines == null) {
+        file.markReadThrough();
+      }
       nameWhatWasSkipped();
     }
 
-    private @Nullable List<Entry> parse() throws IOException {
+    private @Nullable List<Entry> parse(Format format) throws IOException {
       long line = documents.line();
       try (JsonParser parser = json.createParser(documents)) {
         parser.nextToken();
-        List<Entry> entries = OtlpLine.parse(new JsonCursor(parser, sharedStrings), jvms);
+        JsonCursor cursor = new JsonCursor(parser, sharedStrings);
+        List<Entry> entries =
+            format == Format.JAEGER
+                ? JaegerReply.parse(cursor, jvms)
+                : OtlpLine.parse(cursor, jvms);
         documents.unread(parser.releaseBuffered(new ByteArrayOutputStream(0)));
         lastIsBroken = false;
         return entries;

@@ -14,10 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Walks Jackson's tokens, and reads the values that all of OTLP's signals have in common. */
 final class JsonCursor {
-  private static final int MOST_SHARED_STRINGS = 20_000;
-
   private final JsonParser json;
-  private final Map<String, String> sharedStrings;
+  private final SharedStrings sharedStrings;
 
   /** Reads the value under the cursor, or leaves it to be skipped. */
   interface FieldReader {
@@ -28,19 +26,33 @@ final class JsonCursor {
     void read() throws IOException;
   }
 
-  JsonCursor(JsonParser json, Map<String, String> sharedStrings) {
+  JsonCursor(JsonParser json, SharedStrings sharedStrings) {
     this.json = json;
     this.sharedStrings = sharedStrings;
   }
 
   void fields(FieldReader reader) throws IOException {
-    if (opens(JsonToken.START_OBJECT)) {
-      for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
-        json.nextToken();
-        reader.read(field);
-        json.skipChildren();
-      }
+    for (String field = firstField(); field != null; field = nextField()) {
+      reader.read(field);
     }
+  }
+
+  private @Nullable String firstField() throws IOException {
+    return opens(JsonToken.START_OBJECT) ? enterField() : null;
+  }
+
+  private @Nullable String nextField() throws IOException {
+    json.skipChildren();
+    return enterField();
+  }
+
+  /** Leaves the cursor on the field's value. */
+  private @Nullable String enterField() throws IOException {
+    String field = json.nextFieldName();
+    if (field != null) {
+      json.nextToken();
+    }
+    return field;
   }
 
   void field(String wanted, ElementReader reader) throws IOException {
@@ -70,7 +82,12 @@ final class JsonCursor {
 
   /** OTLP writes 64-bit numbers as strings. */
   long integer() throws IOException {
-    return json.getValueAsLong();
+    // Most of a histogram is counts of one digit, which need no string to be made.
+    char first =
+        json.hasToken(JsonToken.VALUE_STRING) && json.getTextLength() == 1
+            ? json.getTextCharacters()[json.getTextOffset()]
+            : ' ';
+    return first >= '0' && first <= '9' ? first - '0' : json.getValueAsLong();
   }
 
   /** Zero for what JSON cannot say, such as NaN. */
@@ -85,10 +102,9 @@ final class JsonCursor {
 
   /** Text that is likely to come again, so that the entries that are kept share one copy. */
   String sharedText() throws IOException {
-    if (sharedStrings.size() == MOST_SHARED_STRINGS) {
-      sharedStrings.clear();
-    }
-    return sharedStrings.computeIfAbsent(text(), text -> text);
+    return json.hasToken(JsonToken.VALUE_STRING)
+        ? sharedStrings.of(json.getTextCharacters(), json.getTextOffset(), json.getTextLength())
+        : text();
   }
 
   Attributes attributes() throws IOException {
@@ -97,22 +113,37 @@ final class JsonCursor {
     return attributes.build();
   }
 
+  /** Most of a recording is these, so they are read with loops of their own. */
   private void keyValues(BiConsumer<String, Object> into) throws IOException {
-    elements(
-        () -> {
-          KeyValue pair = new KeyValue();
-          fields(pair);
-          if (pair.value != null) {
-            into.accept(pair.key, pair.value);
-          }
-        });
+    if (opens(JsonToken.START_ARRAY)) {
+      while (json.nextToken() != JsonToken.END_ARRAY) {
+        keyValue(into);
+      }
+    }
+  }
+
+  private void keyValue(BiConsumer<String, Object> into) throws IOException {
+    String key = "";
+    Object value = null;
+    for (String field = firstField(); field != null; field = nextField()) {
+      if (field.equals("key")) {
+        key = sharedText();
+      } else if (field.equals("value")) {
+        value = anyValue();
+      }
+    }
+    if (value != null) {
+      into.accept(key, value);
+    }
   }
 
   /** Reads an {@code AnyValue} as a string, number, boolean, list or map. */
   @Nullable Object anyValue() throws IOException {
-    KeyValue holder = new KeyValue();
-    holder.read("value");
-    return holder.value;
+    Object value = null;
+    for (String type = firstField(); type != null; type = nextField()) {
+      value = valueOfType(type);
+    }
+    return value;
   }
 
   private @Nullable Object valueOfType(String type) throws IOException {
@@ -135,20 +166,6 @@ final class JsonCursor {
         return map;
       default:
         return null;
-    }
-  }
-
-  private final class KeyValue implements FieldReader {
-    String key = "";
-    @Nullable Object value;
-
-    @Override
-    public void read(String field) throws IOException {
-      if (field.equals("key")) {
-        key = sharedText();
-      } else if (field.equals("value")) {
-        fields(type -> value = valueOfType(type));
-      }
     }
   }
 }

@@ -7,6 +7,9 @@ import java.util.concurrent.TimeUnit;
 
 /** A process that wrote files. A recording has one object for each, so they compare by identity. */
 public final class Jvm {
+  /** Text that every line of its entries has, however it is escaped. It may be empty. */
+  final String mark;
+
   private final String service;
   private final String host;
   private final String pid;
@@ -17,6 +20,7 @@ public final class Jvm {
   private long cutAfter;
 
   Jvm(Attributes resource) {
+    mark = Objects.toString(resource.get("service.instance.id"), "").split("[^\\w-]", -1)[0];
     service = Objects.toString(resource.get("service.name"), "unknown service");
     host = Objects.toString(resource.get("host.name"), "an unknown host");
     pid = Objects.toString(resource.get("process.pid"), "?");
@@ -32,7 +36,8 @@ public final class Jvm {
   }
 
   static String idOf(Attributes resource) {
-    return Objects.toString(resource.get("service.instance.id"), resource.toString());
+    Object id = resource.get("service.instance.id");
+    return (id == null ? resource : id).toString();
   }
 
   void heard(Entry entry) {

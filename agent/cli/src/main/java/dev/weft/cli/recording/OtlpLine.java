@@ -2,14 +2,20 @@ package dev.weft.cli.recording;
 
 import dev.weft.api.Attributes;
 import java.io.IOException;
+import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** Parses one line of OTLP JSON into entries. Fields may come in any order. */
+/**
+ * Parses one line of OTLP JSON into entries. Fields may come in any order. Tempo and Jaeger's newer
+ * API wrap it, and write it as plain protobuf JSON: ids in base64, and enums by name.
+ */
 final class OtlpLine {
-  private static final int STATUS_ERROR = 2;
+  private static final List<String> STATUS_ERROR = Arrays.asList("2", "STATUS_CODE_ERROR");
 
   private final JsonCursor json;
   private final Function<Attributes, Jvm> jvms;
@@ -25,23 +31,36 @@ final class OtlpLine {
 
   static List<Entry> parse(JsonCursor json, Function<Attributes, Jvm> jvms) throws IOException {
     OtlpLine line = new OtlpLine(json, jvms);
-    json.fields(line::envelopeField);
+    json.fields(line::documentField);
     return line.entries;
   }
 
-  private void envelopeField(String field) throws IOException {
+  private void documentField(String field) throws IOException {
     switch (field) {
+      case "trace":
+      case "result":
+        json.fields(this::documentField);
+        break;
+      case "batches":
       case "resourceMetrics":
       case "resourceSpans":
       case "resourceLogs":
         json.elements(this::entriesOfOneJvm);
         break;
+      default:
+        break;
+    }
+  }
+
+  private void envelopeField(String field) throws IOException {
+    switch (field) {
       case "resource":
         json.field("attributes", () -> resource = json.attributes());
         break;
       case "scopeMetrics":
       case "scopeSpans":
       case "scopeLogs":
+      case "instrumentationLibrarySpans":
         json.elements(() -> json.fields(this::envelopeField));
         break;
       case "metrics":
@@ -129,19 +148,19 @@ final class OtlpLine {
   private void spanField(SpanEntry span, String field) throws IOException {
     switch (field) {
       case "traceId":
-        span.traceId = json.sharedText().toLowerCase(Locale.ROOT);
+        span.traceId = inHex(json.sharedText());
         break;
       case "spanId":
-        span.id = json.text().toLowerCase(Locale.ROOT);
+        span.id = inHex(json.text());
         break;
       case "parentSpanId":
-        span.parentId = json.text().toLowerCase(Locale.ROOT);
+        span.parentId = inHex(json.text());
         break;
       case "kind":
-        span.kind = (int) json.integer();
+        span.kind = SpanEntry.kindNamed(json.sharedText());
         break;
       case "status":
-        json.field("code", () -> span.failed = json.integer() == STATUS_ERROR);
+        json.field("code", () -> span.failed = STATUS_ERROR.contains(json.sharedText()));
         break;
       case "events":
         List<LogEntry> events = new ArrayList<>();
@@ -153,6 +172,14 @@ final class OtlpLine {
     }
   }
 
+  private static String inHex(String id) {
+    if (!id.endsWith("=") || !id.matches("[A-Za-z0-9+/]{11}=|[A-Za-z0-9+/]{22}==")) {
+      return id.toLowerCase(Locale.ROOT);
+    }
+    byte[] bytes = Base64.getDecoder().decode(id);
+    return String.format("%0" + 2 * bytes.length + "x", new BigInteger(1, bytes));
+  }
+
   private LogEntry log() throws IOException {
     LogEntry log = new LogEntry();
     json.fields(
@@ -161,7 +188,7 @@ final class OtlpLine {
             Object body = json.anyValue();
             log.body = body == null ? "" : body;
           } else if (field.equals("traceId")) {
-            log.traceId = json.sharedText().toLowerCase(Locale.ROOT);
+            log.traceId = inHex(json.sharedText());
           } else {
             commonField(log, field);
           }

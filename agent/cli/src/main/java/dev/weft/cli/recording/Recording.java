@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import java.util.function.Predicate;
 
 /**
  * The files that some JVMs wrote. Each reading streams them, and holds one line's entries at a
@@ -49,12 +50,17 @@ public final class Recording {
     this.progress = progress;
   }
 
+  /** Another time range of the same files, which may have come from a pipe. */
+  public Recording(Recording same, TimeRange range) {
+    this.range = range;
+    this.files = same.files;
+    this.progress = same.progress;
+  }
+
   /** Shows the visitors every entry of these signals. The task is a few words for the progress. */
   public void read(String task, Set<Signal> signals, Visitor... visitors) throws IOException {
-    List<TelemetryFile> wanted = new ArrayList<>(files);
-    wanted.removeIf(file -> !file.mayHold(signals));
-    LongConsumer bytesRead =
-        new Progress(task, wanted.stream().mapToLong(file -> file.size).sum(), progress);
+    List<TelemetryFile> wanted = filesWith(signals);
+    LongConsumer bytesRead = progressThrough(wanted, task);
     Collection<List<TelemetryFile>> groups =
         signals.contains(Signal.METRICS)
             ? MetricOrder.of(wanted, parser)
@@ -76,6 +82,60 @@ public final class Recording {
     }
   }
 
+  /** Shows the visitors the spans and records of those lines that may hold these traces. */
+  public void readTraces(TraceLines lines, Visitor... visitors) throws IOException {
+    Set<Signal> signals = EnumSet.of(Signal.SPANS, Signal.LOGS);
+    readLines("reading traces", filesWith(signals), signals, lines, visitors);
+  }
+
+  /**
+   * Shows the visitors the last entries of these JVMs, and perhaps others, in no order. That is
+   * enough to know when each was last heard from, and the last reading of each of its series.
+   */
+  public void readTheEndOf(Set<Jvm> jvms, Visitor... visitors) throws IOException {
+    List<String> ids = new ArrayList<>();
+    jvms.forEach(jvm -> ids.add(jvm.mark));
+    readLines(
+        "reading the newest files",
+        range.hasEnd() ? files : TelemetryFile.newestOf(files),
+        EnumSet.allOf(Signal.class),
+        line -> ids.stream().anyMatch(line::contains),
+        visitors);
+  }
+
+  private void readLines(
+      String task,
+      List<TelemetryFile> wanted,
+      Set<Signal> signals,
+      Predicate<String> lines,
+      Visitor[] visitors)
+      throws IOException {
+    LongConsumer bytesRead = progressThrough(wanted, task);
+    for (TelemetryFile file : wanted) {
+      parser.read(file, signals, lines, bytesRead, line -> show(line, visitors));
+    }
+    for (Visitor visitor : visitors) {
+      visitor.endOfReading();
+    }
+  }
+
+  private List<TelemetryFile> filesWith(Set<Signal> signals) {
+    List<TelemetryFile> wanted = new ArrayList<>(files);
+    wanted.removeIf(file -> !file.mayHold(signals));
+    return wanted;
+  }
+
+  private LongConsumer progressThrough(List<TelemetryFile> wanted, String task) {
+    return new Progress(task, wanted.stream().mapToLong(file -> file.size).sum(), progress);
+  }
+
+  /** Whether the readings so far have found only replies of Jaeger or Tempo, which have no logs. */
+  public boolean isOfATraceStore() {
+    return files.stream()
+        .filter(TelemetryFile::hasTelemetry)
+        .allMatch(TelemetryFile::isOfATraceStore);
+  }
+
   /** Reads every signal, and fails with a message for the user if no line held anything. */
   public void readAll(Visitor... visitors) throws IOException {
     read("reading", EnumSet.allOf(Signal.class), visitors);
@@ -86,6 +146,10 @@ public final class Recording {
                   + " JVM has written its first metrics"
               : "the files hold no telemetry. " + problems.iterator().next());
     }
+  }
+
+  public TimeRange range() {
+    return range;
   }
 
   /** The JVMs that the readings so far have heard from. */

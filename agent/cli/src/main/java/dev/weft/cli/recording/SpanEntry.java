@@ -16,6 +16,24 @@ public final class SpanEntry extends Entry {
 
   SpanEntry() {}
 
+  /**
+   * Of OTLP's number or name for a kind, or of Jaeger's name. Zero for those that need no telling.
+   */
+  static int kindNamed(String kind) {
+    switch (kind) {
+      case "2":
+      case "SPAN_KIND_SERVER":
+      case "server":
+        return SERVER;
+      case "3":
+      case "SPAN_KIND_CLIENT":
+      case "client":
+        return CLIENT;
+      default:
+        return 0;
+    }
+  }
+
   @Override
   void showTo(Visitor visitor) {
     visitor.span(this);

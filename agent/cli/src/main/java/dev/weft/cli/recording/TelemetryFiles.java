@@ -82,6 +82,10 @@ final class TelemetryFiles extends SimpleFileVisitor<Path> {
 
   @Override
   public FileVisitResult visitFile(Path file, BasicFileAttributes about) {
+    if (String.valueOf(file.getFileName()).matches("\\..*\\.jsonl\\.tmp")) {
+      // A receiver is packing a file into this one.
+      return FileVisitResult.CONTINUE;
+    }
     seen++;
     if (!about.isRegularFile()) {
       skip(file + (about.isSymbolicLink() ? ": a broken link" : ": not a regular file"));

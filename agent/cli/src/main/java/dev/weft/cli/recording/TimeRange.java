@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a recording that is asked about. Both ends count, in nanoseconds since the epoch. */
 public final class TimeRange {
-  public static final TimeRange ALL = between(null, null);
+  public static final TimeRange ALL = new TimeRange(Long.MIN_VALUE, Long.MAX_VALUE);
 
   final long since;
   final long until;
@@ -17,12 +17,21 @@ public final class TimeRange {
 
   /** Null leaves that end open. */
   public static TimeRange between(@Nullable Long since, @Nullable Long until) {
+    return ALL.with(since, until);
+  }
+
+  /** Null keeps that end. */
+  public TimeRange with(@Nullable Long otherSince, @Nullable Long otherUntil) {
     return new TimeRange(
-        since == null ? Long.MIN_VALUE : since, until == null ? Long.MAX_VALUE : until);
+        otherSince == null ? since : otherSince, otherUntil == null ? until : otherUntil);
   }
 
   public boolean hasStart() {
     return since != Long.MIN_VALUE;
+  }
+
+  boolean hasEnd() {
+    return until != Long.MAX_VALUE;
   }
 
   /** All the time before its start, which it must have. */
@@ -38,7 +47,7 @@ public final class TimeRange {
   @Override
   public String toString() {
     String from = hasStart() ? "from " + instant(since) : "";
-    return (until == Long.MAX_VALUE ? from : from + " until " + instant(until)).trim();
+    return (hasEnd() ? from + " until " + instant(until) : from).trim();
   }
 
   private static Instant instant(long nanos) {

@@ -57,7 +57,7 @@ public final class RecordedWait {
     return !hasEnded() && jvm.lastHeard() - recorded < LONGEST_SILENCE;
   }
 
-  private boolean hasEnded() {
+  boolean hasEnded() {
     return !body.get("end_ms").isAbsent();
   }
 }

@@ -2,7 +2,6 @@ package dev.weft.cli.trace;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.api.Signal;
 import dev.weft.cli.recording.Entry;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.LogEntry;
@@ -10,17 +9,16 @@ import dev.weft.cli.recording.PointEntry;
 import dev.weft.cli.recording.Recording;
 import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
+import dev.weft.core.probe.Ids;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -33,10 +31,6 @@ import org.jspecify.annotations.Nullable;
 public final class TraceIndex implements Visitor {
   private static final int MOST_ROOTS = 200_000;
 
-  /** Shared among the traces that are loaded together. Each takes about 2 KB. */
-  private static final int MOST_LIFECYCLES = 40_000;
-
-  private static final int LEAST_LIFECYCLES_FOR_EACH = 100;
   private static final int MOST_MATCHES = 100;
 
   private final Map<String, Root> roots = new HashMap<>();
@@ -215,47 +209,46 @@ public final class TraceIndex implements Visitor {
    * that is not there, or whose file has been rotated away meanwhile, is left out.
    */
   public List<TraceParts> load(Recording recording, Collection<String> ids) throws IOException {
-    Map<String, TraceParts> byRoot = new LinkedHashMap<>();
-    Map<String, TraceParts> byTrace = new HashMap<>();
+    TraceLoader loader = new TraceLoader(ids.size(), occupancy);
     for (String id : ids) {
       Root root = roots.get(id);
-      int most = Math.max(LEAST_LIFECYCLES_FOR_EACH, MOST_LIFECYCLES / ids.size());
-      TraceParts parts = new TraceParts(id, root == null ? id : root.traceId, most, occupancy);
-      byRoot.put(id, parts);
-      byTrace.put(parts.traceId, parts);
+      loader.add(id, root == null ? id : root.traceId);
     }
-    byTrace.remove("");
-    recording.read(
-        "reading traces",
-        EnumSet.of(Signal.SPANS, Signal.LOGS),
-        new Visitor() {
-          @Override
-          public boolean wantsEarlyEntries() {
-            return true;
-          }
+    recording.readTraces(loader.lines(), loader);
+    return loader.loaded();
+  }
 
-          @Override
-          public void span(SpanEntry span) {
-            route(span);
-          }
+  /**
+   * Finds one root without indexing the others, by parsing only the lines that mention it or its
+   * trace. Null if it is not there, or if this reading cannot tell that it is in the time range.
+   */
+  public static @Nullable TraceParts loadAlone(Recording recording, String rootId)
+      throws IOException {
+    TraceIndex index = new TraceIndex(rootId::equals);
+    TraceLoader loader = new TraceLoader(1, index.occupancy);
+    String traceId = traceIdOf(rootId);
+    loader.add(rootId, traceId);
+    recording.readTraces(loader.lines(), index, loader);
+    Root root = index.roots.get(rootId);
+    if (root == null) {
+      return null;
+    }
+    List<TraceParts> found =
+        root.traceId.equals(traceId)
+            ? loader.loaded()
+            : index.load(recording, Collections.singletonList(rootId));
+    if (found.isEmpty()) {
+      return null;
+    }
+    Set<Jvm> unfinished = found.get(0).jvmsThatSawNoEnd();
+    if (!unfinished.isEmpty()) {
+      recording.readTheEndOf(unfinished, index);
+    }
+    return found.get(0);
+  }
 
-          @Override
-          public void log(LogEntry log) {
-            if (tellsOfAState(log)) {
-              route(log);
-            }
-          }
-
-          private void route(Entry entry) {
-            String root = entry.text(LifecycleEntry.ROOT);
-            TraceParts parts = root == null ? byTrace.get(entry.traceId()) : byRoot.get(root);
-            if (parts != null) {
-              parts.add(entry);
-            }
-          }
-        });
-    List<TraceParts> loaded = new ArrayList<>(byRoot.values());
-    loaded.removeIf(TraceParts::isEmpty);
-    return loaded;
+  /** The id that every JVM gives to the trace of this root. */
+  public static String traceIdOf(String root) {
+    return String.format("%016x%016x", Ids.traceIdHigh(root), Ids.traceIdLow(root));
   }
 }

@@ -1,6 +1,7 @@
 package dev.weft.cli.trace;
 
 import dev.weft.cli.recording.Entry;
+import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.SpanEntry;
 import java.util.ArrayList;
@@ -8,9 +9,11 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the entries of one trace. Past its bounds it drops the shortest of what went well. */
@@ -98,6 +101,16 @@ public final class TraceParts {
 
   boolean isEmpty() {
     return lifecycles.isEmpty() && spans.all().isEmpty() && waits.isEmpty();
+  }
+
+  /** What these left open lasts until they were last heard from. */
+  Set<Jvm> jvmsThatSawNoEnd() {
+    Set<Jvm> jvms = new HashSet<>();
+    for (Sightings seen : lifecycles.values()) {
+      seen.views.keySet().stream().filter(jvm -> !jvm.equals(seen.finishedIn())).forEach(jvms::add);
+    }
+    waits.values().stream().filter(wait -> !wait.hasEnded()).forEach(wait -> jvms.add(wait.jvm()));
+    return jvms;
   }
 
   public Collection<Sightings> lifecycles() {
