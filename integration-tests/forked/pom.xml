@@ -18,6 +18,9 @@
     <!-- Tags that are left out until the profile of the same name is on. -->
     <without.containers>containers</without.containers>
     <without.soak>soak</without.soak>
+    <without.libraries>libraries</without.libraries>
+    <jetty.version>9.4.58.v20250814</jetty.version>
+    <kotlin.version>2.1.21</kotlin.version>
     <spring-boot.version>3.5.7</spring-boot.version>
     <spring.version>6.2.12</spring.version>
   </properties>
@@ -139,6 +142,62 @@
                   <artifactId>opentelemetry-context</artifactId>
                   <version>1.31.0</version>
                 </artifactItem>
+                <!-- For async, and the packs servlet and jdbc. -->
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>${kotlin.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.h2database</groupId>
+                  <artifactId>h2</artifactId>
+                  <version>2.3.232</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.zaxxer</groupId>
+                  <artifactId>HikariCP</artifactId>
+                  <version>5.1.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-api</artifactId>
+                  <version>2.0.17</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>javax.servlet</groupId>
+                  <artifactId>javax.servlet-api</artifactId>
+                  <version>3.1.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-server</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-servlet</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-security</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-http</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-io</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty</groupId>
+                  <artifactId>jetty-util</artifactId>
+                  <version>${jetty.version}</version>
+                </artifactItem>
                 <!-- A Spring Boot web application. -->
                 <artifactItem>
                   <groupId>org.springframework.boot</groupId>
@@ -232,7 +291,7 @@
             <id>default</id>
             <configuration>
               <forkCount>2</forkCount>
-              <excludedGroups>alone,${without.containers},${without.soak}</excludedGroups>
+              <excludedGroups>alone,${without.containers},${without.soak},${without.libraries}</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -242,7 +301,7 @@
             </goals>
             <configuration>
               <groups>alone</groups>
-              <excludedGroups>${without.containers},${without.soak}</excludedGroups>
+              <excludedGroups>${without.containers},${without.soak},${without.libraries}</excludedGroups>
             </configuration>
           </execution>
         </executions>
@@ -262,6 +321,26 @@
       <properties>
         <without.soak>nothing</without.soak>
       </properties>
+    </profile>
+    <profile>
+      <id>libraries</id>
+      <properties>
+        <without.libraries>nothing</without.libraries>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>4.1.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-compiler-embeddable</artifactId>
+          <version>${kotlin.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

@@ -1,13 +1,26 @@
 package dev.weft.api;
 
+import org.jspecify.annotations.Nullable;
+
 /** The identity of a span, as in W3C Trace Context. */
 public final class SpanContext {
   private final long traceIdHigh;
   private final long traceIdLow;
   private final long spanId;
   private final boolean sampled;
+  private final @Nullable String traceState;
 
   public SpanContext(long traceIdHigh, long traceIdLow, long spanId, boolean sampled) {
+    this(traceIdHigh, traceIdLow, spanId, sampled, null);
+  }
+
+  public SpanContext(
+      long traceIdHigh,
+      long traceIdLow,
+      long spanId,
+      boolean sampled,
+      @Nullable String traceState) {
+    this.traceState = traceState;
     this.traceIdHigh = traceIdHigh;
     this.traceIdLow = traceIdLow;
     this.spanId = spanId;
@@ -28,6 +41,11 @@ public final class SpanContext {
 
   public boolean sampled() {
     return sampled;
+  }
+
+  /** The W3C {@code tracestate} that came with the trace, or null. */
+  public @Nullable String traceState() {
+    return traceState;
   }
 
   /** 32 hexadecimal digits. */

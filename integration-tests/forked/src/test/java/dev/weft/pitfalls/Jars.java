@@ -14,14 +14,14 @@ import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
 
 /** Jars for forked JVMs: real libraries, and ones made on the spot. */
-final class Jars {
+public final class Jars {
   private Jars() {}
 
   static Path library(String artifact) {
     return Project.file("integration-tests/forked/target/jars/" + artifact + ".jar");
   }
 
-  static Path[] libraries(String... artifacts) {
+  public static Path[] libraries(String... artifacts) {
     return Stream.of(artifacts).map(Jars::library).toArray(Path[]::new);
   }
 

@@ -17,13 +17,13 @@ import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
 /** Compiles hosts that need other flags or libraries than the fixtures have. */
-final class Javac {
+public final class Javac {
   private static final Pattern PUBLIC_CLASS = Pattern.compile("(?m)^public class (\\w+)");
 
   private Javac() {}
 
   /** Returns the folder of the classes. */
-  static Path compile(String flags, String source, Path... classPath) throws IOException {
+  public static Path compile(String flags, String source, Path... classPath) throws IOException {
     Path classes = Scratch.folder();
     Matcher publicClass = PUBLIC_CLASS.matcher(source);
     String name = publicClass.find() ? publicClass.group(1) : "Source";

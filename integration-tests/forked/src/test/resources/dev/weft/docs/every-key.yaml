@@ -53,6 +53,20 @@ rules:
     error: result.failure
 ---
 rules:
+  - time: a.Prices#quote
+    async: true
+    failed: {this.status: "5??"}
+    if_thrown: {status: this.fallback}
+---
+rules:
+  - carry: a.Loop#post
+    name: a.loop
+    item: arg0
+    to: {method: a.Loop#before, item: arg1, if: {this.open: "true"}, unless: {arg0: "0"}}
+    ends_at: a.Loop#next
+    repeats: true
+---
+rules:
   - trace: a.Protocol+#*
     kind: client
     span: "orders/{method}"

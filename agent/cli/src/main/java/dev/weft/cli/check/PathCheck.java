@@ -9,6 +9,7 @@ import dev.weft.cli.check.RuleReport.PathLine;
 import dev.weft.core.path.Path;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Tap;
+import dev.weft.core.probe.trace.TraceProbe;
 import dev.weft.core.probe.wait.Fact;
 import dev.weft.core.probe.wait.FactSheet;
 import dev.weft.core.probe.wait.WaitProbe;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import net.bytebuddy.description.type.TypeDescription.Generic;
@@ -26,13 +28,15 @@ final class PathCheck {
   private final Types types;
   private final Part part;
   private final Consumer<String> onMissing;
+  private final Consumer<String> onDoubt;
   private final PathResolver resolver;
   private final Map<String, PathLine> lines = new LinkedHashMap<>();
 
-  PathCheck(Types types, Part part, Consumer<String> onMissing) {
+  PathCheck(Types types, Part part, Consumer<String> onMissing, Consumer<String> onDoubt) {
     this.types = types;
     this.part = part;
     this.onMissing = onMissing;
+    this.onDoubt = onDoubt;
     this.resolver = new PathResolver(types);
   }
 
@@ -47,7 +51,10 @@ final class PathCheck {
       scopes.put(each, Scope.ofMethod(types.describe(each.className), each.method));
     }
     for (Value value : tap.values()) {
-      check(value, scopes::get);
+      List<Generic> ends = check(value, scopes::get);
+      if (tap.probe() instanceof TraceProbe && ((TraceProbe) tap.probe()).headers() == value) {
+        checkCarrier(value, ends, ((TraceProbe) tap.probe()).isServer());
+      }
     }
     if (isVerbs && rule.has("blocks")) {
       rule.sections("blocks").forEach(block -> checkBlock(block, scopes::get));
@@ -57,6 +64,16 @@ final class PathCheck {
       checkFacts(((WaitProbe) tap.probe()).facts(), singletonList(scheduler), scheduler);
     }
     part.paths.addAll(lines.values());
+  }
+
+  private void checkCarrier(Value path, List<Generic> declared, boolean isRead) {
+    CarrierCheck carriers = new CarrierCheck(types, isRead);
+    declared.stream()
+        .map(type -> type.asErasure().getName())
+        .distinct()
+        .map(type -> carriers.problemWith(path.toString(), type))
+        .filter(Objects::nonNull)
+        .forEach(onDoubt);
   }
 
   /** In a section of a wait rule, {@code this} is each object of the fact that leads there. */

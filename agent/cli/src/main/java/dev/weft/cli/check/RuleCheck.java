@@ -5,11 +5,14 @@ import static java.util.stream.Collectors.toList;
 import dev.weft.cli.check.RuleReport.Part;
 import dev.weft.core.path.Glob;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.probe.ResultKind;
 import dev.weft.core.probe.Tap;
+import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +57,19 @@ final class RuleCheck {
     Rule rule = probe.rule();
     RuleReport report = byItsText(probe);
     for (Tap tap : probe.taps()) {
+      if (tap.isImplied()) {
+        continue;
+      }
       Part part = new Part(tap.role(), methodsOf(tap, report));
       report.parts.add(part);
       if (!part.methods.isEmpty()) {
-        new PathCheck(types, part, (rule.isFromPack() ? report.warnings : report.faults)::add)
+        new PathCheck(
+                types,
+                part,
+                (rule.isFromPack() ? report.warnings : report.faults)::add,
+                report.warnings::add)
             .run(tap);
+        advise(tap, part, report);
       }
       if (!rule.isFromPack()) {
         explainMisses(tap, part, report);
@@ -76,6 +87,16 @@ final class RuleCheck {
       report.warnings.add("it is very broad: " + COST + "narrow it, or use exclude");
     }
     return report;
+  }
+
+  /** One sentence for each kind of result, on the first method that has it. */
+  private static void advise(Tap tap, Part part, RuleReport report) {
+    Map<ResultKind, String> advice = new EnumMap<>(ResultKind.class);
+    for (Candidate each : part.methods) {
+      WovenMethod method = each.method.shownIn(each.className, false);
+      advice.computeIfAbsent(method.resultKind(), kind -> tap.probe().adviceOn(tap, method));
+    }
+    report.warnings.addAll(advice.values());
   }
 
   /** With no service given, a rule for one service is checked as if this were the one. */

@@ -29,6 +29,9 @@ final class Survey {
     List<Tap> taps = new ArrayList<>();
     for (Probe probe : probes) {
       for (Tap tap : probe.taps()) {
+        if (tap.isImplied()) {
+          continue;
+        }
         taps.add(tap);
         tap.selectors().forEach(selector -> loneSelectors.put(selector, new Lone(tap, selector)));
       }

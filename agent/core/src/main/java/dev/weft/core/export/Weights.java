@@ -17,6 +17,8 @@ final class Weights {
 
   static long of(Span span) {
     long weight = ITEM + span.name().length() + of(span.attributes());
+    String state = span.context().traceState();
+    weight += state == null ? 0 : state.length();
     List<SpanEvent> events = span.events();
     for (int i = 0; i < events.size(); i++) {
       weight += PART + of(events.get(i).attributes());

@@ -1,5 +1,6 @@
 package dev.weft.core.hadoop;
 
+import dev.weft.api.SpanContext;
 import dev.weft.core.path.Condition;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
@@ -40,7 +41,7 @@ public final class RpcClientCarrier implements Carrier {
   }
 
   @Override
-  public @Nullable String extract(Call call) {
+  public @Nullable SpanContext extract(Call call) {
     return null;
   }
 

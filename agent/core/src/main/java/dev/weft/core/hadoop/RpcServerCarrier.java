@@ -1,12 +1,14 @@
 package dev.weft.core.hadoop;
 
 import dev.weft.api.Attributes;
+import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Descriptor;
 import dev.weft.core.metrics.Instrument;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.probe.TraceParent;
 import dev.weft.core.probe.trace.Carrier;
 import java.util.Arrays;
 import java.util.Collections;
@@ -44,8 +46,8 @@ public final class RpcServerCarrier implements Carrier {
   }
 
   @Override
-  public @Nullable String extract(Call call) {
-    return traceparent.text(call);
+  public @Nullable SpanContext extract(Call call) {
+    return TraceParent.parse(traceparent.text(call));
   }
 
   @Override

@@ -43,6 +43,7 @@ public final class Call implements Roots {
   private long spanId;
   private long parentSpanId;
   private boolean sampled;
+  private @Nullable String traceState;
 
   Call(HostThread thread, int position, Site site) {
     this.thread = thread;
@@ -116,7 +117,7 @@ public final class Call implements Roots {
 
   /** The call that was the trace context when this one started. */
   public @Nullable Call enclosingSpan() {
-    return outerContext == HostThread.NONE ? null : thread.calls[outerContext];
+    return thread.spanAt(outerContext);
   }
 
   /**
@@ -127,6 +128,7 @@ public final class Call implements Roots {
     Call parent = enclosingSpan();
     if (parent != null) {
       begin(parent.traceIdHigh, parent.traceIdLow, random(), parent.spanId, parent.sampled);
+      inherit(parent.traceState);
     } else {
       beginSpanUnder(TraceParent.OF_PROCESS, share);
     }
@@ -136,15 +138,18 @@ public final class Call implements Roots {
   public void beginSpanUnder(@Nullable SpanContext parent, double share) {
     if (parent != null) {
       begin(parent.traceIdHigh(), parent.traceIdLow(), random(), parent.spanId(), parent.sampled());
+      inherit(parent.traceState());
     } else {
       long low = random();
       begin(random(), low, random(), 0, Ids.isSampled(low, share));
+      inherit(null);
     }
   }
 
   /** Makes an existing span the trace context for the length of this call. */
   public void standFor(SpanContext span, boolean asSampled) {
     begin(span.traceIdHigh(), span.traceIdLow(), span.spanId(), 0, asSampled);
+    inherit(span.traceState());
   }
 
   public boolean isSpan() {
@@ -161,7 +166,7 @@ public final class Call implements Roots {
 
   /** This call's span, to hand on. */
   public SpanContext context() {
-    return new SpanContext(traceIdHigh, traceIdLow, spanId, sampled);
+    return new SpanContext(traceIdHigh, traceIdLow, spanId, sampled, traceState);
   }
 
   /** This call's span, to export whether or not it was sampled, or a span at all. */
@@ -169,7 +174,7 @@ public final class Call implements Roots {
     if (!isSpan()) {
       beginSpan(0);
     }
-    return new SpanContext(traceIdHigh, traceIdLow, spanId, true);
+    return new SpanContext(traceIdHigh, traceIdLow, spanId, true, traceState);
   }
 
   @Override
@@ -246,6 +251,13 @@ public final class Call implements Roots {
     }
     if (watchedSince != 0) {
       watchedSince = 0;
+    }
+  }
+
+  /** Most traces have no state, and then this stores nothing. */
+  private void inherit(@Nullable String state) {
+    if (state != null || traceState != null) {
+      traceState = state;
     }
   }
 

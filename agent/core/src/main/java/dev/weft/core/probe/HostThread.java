@@ -23,7 +23,9 @@ final class HostThread {
       new ThreadLocal<HostThread>() {
         @Override
         protected HostThread initialValue() {
-          return new HostThread();
+          HostThread thread = new HostThread();
+          thread.carried = Handovers.inheritedBy(thread);
+          return thread;
         }
       };
 
@@ -35,6 +37,9 @@ final class HostThread {
 
   /** The position of the call that is the current trace context. */
   int context = NONE;
+
+  /** The trace context while no call is. */
+  @Nullable CarriedSpan carried;
 
   private long randomState = Ids.newSeed();
   private int untilMetered = 1 + (int) ((randomState >>> 1) % METER_EVERY);
@@ -71,8 +76,12 @@ final class HostThread {
     call.clear();
   }
 
+  @Nullable Call spanAt(int position) {
+    return position != NONE ? calls[position] : carried == null ? null : carried.span();
+  }
+
   boolean isInSampledSpan() {
-    Call span = context == NONE ? null : calls[context];
+    Call span = spanAt(context);
     return span != null && span.isSampled();
   }
 

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rule at work; each verb is a subclass. Its constructor reads the verb's keys, and throws
@@ -61,6 +62,16 @@ public abstract class Probe {
 
   /** Called on the agent's own thread before each reading of the metrics. */
   public void setGauges(long now) {}
+
+  /** What the user should know before trusting its figures for a method, or null. */
+  public @Nullable String adviceOn(Tap tap, WovenMethod method) {
+    return null;
+  }
+
+  /** Such advice, on the methods that have been woven. */
+  public List<String> advice() {
+    return Collections.emptyList();
+  }
 
   /** How many calls it has measured. */
   public long calls() {

@@ -20,6 +20,9 @@ public abstract class Tap {
   /** How many arguments the hook takes singly. A tap that reads more gets them in an array. */
   public static final int ARGUMENT_SLOTS = 3;
 
+  /** The most that the JVM allows a method. */
+  private static final int MOST_ARGUMENTS = 255;
+
   private final Probe probe;
   private final String role;
   private final List<Selector> selectors;
@@ -27,6 +30,7 @@ public abstract class Tap {
   private final List<Value> values = new ArrayList<>();
   private int[] arguments = {};
   private boolean readsOnEntry;
+  private boolean readsAllArguments;
 
   /** The role is the key that holds the selectors, such as {@code time} or {@code to}. */
   protected Tap(Probe probe, String role, List<Selector> selectors, Condition condition) {
@@ -56,6 +60,18 @@ public abstract class Tap {
    */
   public boolean isStopwatch() {
     return false;
+  }
+
+  /** Whether Weft adds it for a key of the rule's, so that it is no fault if it matches nothing. */
+  public boolean isImplied() {
+    return false;
+  }
+
+  /** For a site that needs an argument whose index differs from method to method. */
+  protected final void readAllArguments() {
+    readsAllArguments = true;
+    readsOnEntry = true;
+    declare(Collections.<Value>emptyList());
   }
 
   protected final void readOnEntry(Collection<? extends @Nullable Value> more) {
@@ -117,6 +133,9 @@ public abstract class Tap {
       }
     }
     SortedSet<Integer> indexes = new TreeSet<>();
+    for (int i = 0; readsAllArguments && i < MOST_ARGUMENTS; i++) {
+      indexes.add(i);
+    }
     for (Value value : values) {
       for (Path path : value.paths()) {
         if (path.root() == Path.Root.ARGUMENT) {

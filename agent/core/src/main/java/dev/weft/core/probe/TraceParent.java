@@ -3,12 +3,19 @@ package dev.weft.core.probe;
 import dev.weft.api.SpanContext;
 import org.jspecify.annotations.Nullable;
 
-/** The W3C {@code traceparent} header: {@code 00-<trace id>-<span id>-<flags>}. */
+/**
+ * The W3C {@code traceparent} header, {@code 00-<trace id>-<span id>-<flags>}, and the {@code
+ * tracestate} that goes with it.
+ */
 public final class TraceParent {
   /** The parent that this process was started with, if any. */
-  static final @Nullable SpanContext OF_PROCESS = parse(System.getenv("TRACEPARENT"));
+  static final @Nullable SpanContext OF_PROCESS =
+      withState(parse(System.getenv("TRACEPARENT")), System.getenv("TRACESTATE"));
 
   private static final int LENGTH = 55;
+
+  /** As much as the W3C asks to be passed on. */
+  private static final int MAX_STATE_LENGTH = 512;
 
   private TraceParent() {}
 
@@ -31,6 +38,24 @@ public final class TraceParent {
     long spanId = hex(text, 36, 52);
     boolean sampled = (hex(text, 53, LENGTH) & 1) == 1;
     return (high | low) == 0 || spanId == 0 ? null : new SpanContext(high, low, spanId, sampled);
+  }
+
+  /** A state that could not go into a header again is left out, and a long one loses its last. */
+  public static @Nullable SpanContext withState(
+      @Nullable SpanContext parent, @Nullable String header) {
+    String state = header == null ? "" : header.trim();
+    if (state.length() > MAX_STATE_LENGTH) {
+      state = state.substring(0, Math.max(0, state.lastIndexOf(',', MAX_STATE_LENGTH)));
+    }
+    boolean sound = state.indexOf('=') > 0;
+    for (int i = 0; sound && i < state.length(); i++) {
+      char c = state.charAt(i);
+      sound = c == '\t' || (c >= ' ' && c <= '~');
+    }
+    return parent == null || !sound
+        ? parent
+        : new SpanContext(
+            parent.traceIdHigh(), parent.traceIdLow(), parent.spanId(), parent.sampled(), state);
   }
 
   private static boolean isWellFormed(String text) {

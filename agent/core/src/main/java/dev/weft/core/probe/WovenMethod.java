@@ -8,13 +8,18 @@ public final class WovenMethod {
   private final String name;
   private final String functionName;
   private final boolean proxy;
+  private final int parameters;
+  private final ResultKind resultKind;
 
   /** A constructor is named {@link Selector#CONSTRUCTOR}. */
-  public WovenMethod(String className, String name, boolean proxy) {
+  public WovenMethod(
+      String className, String name, boolean proxy, int parameters, ResultKind resultKind) {
     this.className = className;
     this.name = name;
     this.functionName = className + "." + name;
     this.proxy = proxy;
+    this.parameters = parameters;
+    this.resultKind = resultKind;
   }
 
   public String className() {
@@ -38,6 +43,14 @@ public final class WovenMethod {
   /** Whether its class is generated, and so may do no more than pass the call on. */
   public boolean isProxy() {
     return proxy;
+  }
+
+  public int parameters() {
+    return parameters;
+  }
+
+  public ResultKind resultKind() {
+    return resultKind;
   }
 
   public boolean isConstructor() {

@@ -78,6 +78,11 @@ public final class PathReader {
     return Condition.of(clauses(section, true, true));
   }
 
+  /** Like {@link #matching}, for one that is tested when the call has ended. */
+  public Condition lateMatching(Section section) {
+    return Condition.of(clauses(section, true, false));
+  }
+
   /** The value under a key that may be missing. */
   public @Nullable Value optional(Section section, String key) {
     return section.has(key) ? value(section.scalar(key)) : null;

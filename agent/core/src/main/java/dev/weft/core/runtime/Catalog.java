@@ -8,6 +8,7 @@ import dev.weft.core.hadoop.RpcClientCarrier;
 import dev.weft.core.hadoop.RpcServerCarrier;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
+import dev.weft.core.probe.carry.CarryProbe;
 import dev.weft.core.probe.dump.DumpProbe;
 import dev.weft.core.probe.flow.FlowProbe;
 import dev.weft.core.probe.lifecycle.LifecycleProbe;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** The one place that names every verb, carrier and built-in receiver. */
 final class Catalog {
   static final List<String> VERBS =
-      Arrays.asList("time", "trace", "measure", "flow", "lifecycle", "dump", "wait");
+      Arrays.asList("time", "trace", "measure", "flow", "carry", "lifecycle", "dump", "wait");
 
   private Catalog() {}
 
@@ -46,6 +47,8 @@ final class Catalog {
         return new MeasureProbe(rule, services);
       case "flow":
         return new FlowProbe(rule, services);
+      case "carry":
+        return new CarryProbe(rule, services);
       case "lifecycle":
         return new LifecycleProbe(rule, services);
       case "dump":

@@ -52,6 +52,7 @@ final class RuleStates {
     if (probe.health().lastError() != null) {
       problems.add("the last error inside Weft was " + probe.health().lastError());
     }
+    problems.addAll(probe.advice());
     State state = state(probe);
     String reason = "";
     if (state == State.WAITING) {
@@ -119,7 +120,7 @@ final class RuleStates {
   private int allMethods(Probe probe) {
     int methods = 0;
     for (Tap tap : probe.taps()) {
-      methods += methods(tap);
+      methods += tap.isImplied() ? 0 : methods(tap);
     }
     return methods;
   }

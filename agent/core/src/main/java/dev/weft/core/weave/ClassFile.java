@@ -1,5 +1,7 @@
 package dev.weft.core.weave;
 
+import dev.weft.core.probe.ResultKind;
+import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.support.GeneratedNames;
 import java.util.ArrayList;
@@ -117,6 +119,12 @@ public final class ClassFile {
         names.add(type.getClassName());
       }
       return names;
+    }
+
+    /** As telemetry names it, under the name of this class. */
+    public WovenMethod shownIn(String className, boolean ofProxy) {
+      return new WovenMethod(
+          className, name(), ofProxy, Type.getArgumentCount(descriptor), ResultKind.of(descriptor));
     }
 
     public boolean canBeWoven() {

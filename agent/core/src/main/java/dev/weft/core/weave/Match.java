@@ -26,7 +26,7 @@ public final class Match {
   }
 
   public WovenMethod wovenMethod() {
-    return new WovenMethod(shownClass, method.name(), proxy);
+    return method.shownIn(shownClass, proxy);
   }
 
   boolean isProxy() {

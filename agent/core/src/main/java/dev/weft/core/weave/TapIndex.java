@@ -27,6 +27,9 @@ public final class TapIndex {
     "dev.weft.boot."
   };
 
+  /** Its one method makes every virtual thread, on the thread that asks for it. */
+  private static final String THREAD_BUILDERS = "java.lang.ThreadBuilders";
+
   private final List<Tap> taps;
   private final Set<String> exactNames = new HashSet<>();
   private final List<Selector> wildcards = new ArrayList<>();
@@ -117,7 +120,8 @@ public final class TapIndex {
   }
 
   private boolean isEligible(String className, boolean ofJdk) {
-    return (namesJdk || !ofJdk) && !startsWithAny(className, NEVER_WOVEN);
+    return (namesJdk || !ofJdk)
+        && (!startsWithAny(className, NEVER_WOVEN) || className.equals(THREAD_BUILDERS));
   }
 
   private boolean selectsName(String className) {

@@ -9,9 +9,7 @@ import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a rule's {@code until}: ends the open call of an item, as its method starts. */
@@ -46,21 +44,6 @@ final class EndingTap extends Tap {
     readOnEntry(details.values());
   }
 
-  /** A rule's attributes, and after them, always absent, those that only its endings have. */
-  static Fields withTheirAttributes(Fields ofRule, List<Section> endings) {
-    List<String> names = new ArrayList<>(ofRule.names());
-    List<Value> values = new ArrayList<>(ofRule.values());
-    for (Section ending : endings) {
-      for (String name : ending.section("attributes").keys()) {
-        if (!names.contains(name)) {
-          names.add(name);
-          values.add(Value.parse("null", ""));
-        }
-      }
-    }
-    return new Fields(names, values);
-  }
-
   @Override
   public Site newSite(WovenMethod method) {
     return new Site(this, method) {
@@ -89,7 +72,7 @@ final class EndingTap extends Tap {
     for (int i = 0; i < places.length; i++) {
       replacements[places[i]] = attributes.read(i, call);
     }
-    String errorType = TimedSite.reportedError(error, call);
+    String errorType = Failures.reportedBy(error, call);
     open.ended(
         new OpenCall.Ending(now, replacements, details.attributes(call), errorType), call.writer());
   }

@@ -112,7 +112,8 @@ final class SlowSpan {
     for (SlowSpan each : inner) {
       each.exportIn(whole);
     }
-    SpanContext context = new SpanContext(whole.traceIdHigh(), whole.traceIdLow(), spanId, true);
+    SpanContext context =
+        new SpanContext(whole.traceIdHigh(), whole.traceIdLow(), spanId, true, whole.traceState());
     long start = Clock.epochNanos(startNanos);
     Span span =
         new Span(

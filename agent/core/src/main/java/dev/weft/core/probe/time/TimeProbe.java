@@ -10,6 +10,7 @@ import dev.weft.core.path.Fields;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.EntryValues;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.probe.ResultKind;
 import dev.weft.core.probe.RunningCall;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Site;
@@ -24,6 +25,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code time} rule. A {@code trace} rule is one too, with spans of its own. */
@@ -32,11 +36,15 @@ public class TimeProbe extends Probe {
 
   protected final Fields attributes;
   final Fields details;
-  final @Nullable Value error;
+  final Fields attributesIfThrown;
+  final Failures failures;
   final EntryValues atEntry;
 
   /** Null without {@code until}. */
   final @Nullable OpenCalls openCalls;
+
+  /** Null without {@code async}. */
+  final @Nullable AsyncCalls async;
 
   final boolean outermost;
   final long slowNanos;
@@ -49,6 +57,11 @@ public class TimeProbe extends Probe {
   final TimedFrames frames = new TimedFrames();
 
   private volatile @Nullable Long lastSlowAt;
+
+  /** One sentence for each kind of result, on the first method that has it. */
+  private final Map<ResultKind, String> advice = new ConcurrentHashMap<>();
+
+  private final AsyncAdvice asyncAdvice;
   private final long stuckNanos;
   private final Instrument<Gauge> oldest;
   private final TimedTap tap;
@@ -58,10 +71,16 @@ public class TimeProbe extends Probe {
     super(rule, services);
     Section section = rule.section();
     List<Section> endings = section.sections("until");
-    attributes = EndingTap.withTheirAttributes(rule.paths().fields(section, "attributes"), endings);
-    details = rule.paths().fields(section, "details");
-    error = rule.paths().optional(section, "error");
-    atEntry = new EntryValues(section, attributes, details);
+    Fields allAttributes = allAttributes(rule, endings);
+    Fields allDetails = rule.paths().fields(section, "details");
+    Failures allFailures = Failures.of(rule);
+    boolean isAsync = section.flag("async");
+    attributes = isAsync ? AsyncOutcome.part(allAttributes, false) : allAttributes;
+    details = isAsync ? AsyncOutcome.part(allDetails, false) : allDetails;
+    failures = isAsync ? allFailures.part(false) : allFailures;
+    attributesIfThrown = Failures.attributesIfThrown(rule, attributes);
+    atEntry = new EntryValues(section, allAttributes, allDetails);
+    asyncAdvice = new AsyncAdvice(rule);
     outermost = section.flag("outermost");
     slowNanos = slowNanos(section);
     stuckNanos = stuckNanos(section);
@@ -76,11 +95,39 @@ public class TimeProbe extends Probe {
             Descriptor.gauge("oldest", "s", "The age of the oldest call that is still running."),
             Collections.emptyList());
     openCalls = section.has("until") ? new OpenCalls(this, section, endings) : null;
+    if (section.has("async") && openCalls != null) {
+      throw section.key("async").fault("async and until both say when a call ends; keep one");
+    }
+    async =
+        isAsync
+            ? new AsyncCalls(
+                this, new AsyncOutcome(section, allAttributes, allDetails, allFailures))
+            : null;
     tap = new TimedTap();
     taps.add(tap);
     if (openCalls != null) {
       taps.addAll(openCalls.taps);
+    } else if (async != null) {
+      taps.addAll(async.taps);
     }
+  }
+
+  /** Its attributes, and after them, absent, those that only an ending or a throw gives. */
+  private static Fields allAttributes(Rule rule, List<Section> endings) {
+    Fields own = rule.paths().fields(rule.section(), "attributes");
+    List<String> others = rule.section().section("if_thrown").keys();
+    for (Section ending : endings) {
+      others.addAll(ending.section("attributes").keys());
+    }
+    List<String> names = new ArrayList<>(own.names());
+    List<Value> values = new ArrayList<>(own.values());
+    for (String name : others) {
+      if (!names.contains(name)) {
+        names.add(name);
+        values.add(Value.parse("null", ""));
+      }
+    }
+    return new Fields(names, values);
   }
 
   @Override
@@ -134,6 +181,8 @@ public class TimeProbe extends Probe {
     }
     if (openCalls != null) {
       openCalls.forgetAbandoned();
+    } else if (async != null) {
+      async.awaited.forgetAbandoned();
     }
     for (OpenCall call : watchedOpenCalls()) {
       if (reported < MAX_STACKS_PER_TICK && call.reportIfOlder(stuckNanos, now)) {
@@ -154,6 +203,16 @@ public class TimeProbe extends Probe {
         gauge.raiseTo((double) call.ageNanos(now) / 1e9);
       }
     }
+  }
+
+  @Override
+  public @Nullable String adviceOn(Tap at, WovenMethod method) {
+    return at == tap ? asyncAdvice.on(method) : null;
+  }
+
+  @Override
+  public List<String> advice() {
+    return new ArrayList<>(new TreeMap<>(advice).values());
   }
 
   protected boolean startsTraces() {
@@ -192,6 +251,9 @@ public class TimeProbe extends Probe {
   }
 
   private Collection<OpenCall> watchedOpenCalls() {
+    if (stuckNanos != 0 && async != null) {
+      return async.awaited.all();
+    }
     return stuckNanos == 0 || openCalls == null ? Collections.emptyList() : openCalls.all();
   }
 
@@ -208,7 +270,12 @@ public class TimeProbe extends Probe {
       readOnEntry(Collections.singleton(openCalls == null ? null : openCalls.item));
       readOnExit(attributes.values());
       readOnExit(details.values());
-      readOnExit(Collections.singleton(error));
+      readOnExit(attributesIfThrown.values());
+      readOnExit(failures.values());
+      if (async != null) {
+        readOnExit(Collections.singleton(Value.parse("result", "")));
+        readAllArguments();
+      }
     }
 
     void alsoRead(List<@Nullable Value> onEntry, List<Value> onExit) {
@@ -219,6 +286,10 @@ public class TimeProbe extends Probe {
     @Override
     public Site newSite(WovenMethod method) {
       hasSites = true;
+      String sentence = asyncAdvice.on(method);
+      if (sentence != null) {
+        advice.putIfAbsent(method.resultKind(), sentence);
+      }
       if (method.isProxy()) {
         hasProxies = true;
       }
@@ -235,7 +306,8 @@ public class TimeProbe extends Probe {
           && stuckNanos == 0
           && condition().isAlways()
           && atEntry.isEmpty()
-          && openCalls == null;
+          && openCalls == null
+          && async == null;
     }
 
     @Override

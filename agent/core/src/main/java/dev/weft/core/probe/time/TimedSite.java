@@ -7,13 +7,11 @@ import dev.weft.core.metrics.Timer;
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.path.Condition;
 import dev.weft.core.path.Fields;
-import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Reporter;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
-import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
 /** Times the calls of one method, and exports those that are sampled or slow as spans. */
@@ -25,7 +23,9 @@ public class TimedSite extends Site {
   private final Tap tap;
   private final Condition condition;
   private final Fields attributes;
+  private final Fields attributesIfThrown;
   private final Fields details;
+  private final @Nullable AsyncCalls async;
   private final Shortcut shortcut;
   private final long slowNanos;
   private final String defaultSpanName;
@@ -36,19 +36,26 @@ public class TimedSite extends Site {
     this.tap = tap;
     this.condition = tap.condition();
     this.attributes = probe.attributes.at(method.name());
+    this.attributesIfThrown = probe.attributesIfThrown.at(method.name());
+    this.async = probe.async;
     this.details = probe.details.at(method.name());
     this.defaultSpanName = method.shortName();
     this.shortcut =
         new Shortcut(
             tap,
             attributes,
-            probe.error != null || !probe.atEntry.isEmpty() || probe.openCalls != null);
+            !probe.failures.values().isEmpty()
+                || async != null
+                || !probe.atEntry.isEmpty()
+                || probe.openCalls != null);
     this.slowNanos = probe.slowNanos;
   }
 
   @Override
   protected final boolean enter(Call call) {
-    if ((probe.outermost && call.isInside(tap)) || !condition.holds(call)) {
+    if (async != null && async.isResumption(call)) {
+      return async.resume(call);
+    } else if ((probe.outermost && call.isInside(tap)) || !condition.holds(call)) {
       return false;
     }
     probe.atEntry.capture(call);
@@ -56,6 +63,8 @@ public class TimedSite extends Site {
     OpenCalls openCalls = probe.openCalls;
     if (openCalls != null && openCalls.item != null) {
       openCalls.open(call, openCalls.item.object(call));
+    } else if (async != null) {
+      async.begin(call);
     }
     return true;
   }
@@ -90,7 +99,7 @@ public class TimedSite extends Site {
   }
 
   protected @Nullable Object attribute(int index, Call call) {
-    return probe.atEntry.read(attributes, index, call);
+    return probe.atEntry.read(call.error() == null ? attributes : attributesIfThrown, index, call);
   }
 
   protected Attributes details(Call call) {
@@ -108,17 +117,26 @@ public class TimedSite extends Site {
 
   @Override
   protected final void exit(Call call, long endNanos) {
+    if (async != null && async.endResumption(call, endNanos)) {
+      return;
+    }
     long nanos = endNanos - call.startNanos();
     boolean passedOn = call.attachment() == PASSED_ON;
     endSpan(call);
-    String errorType = errorType(call);
+    String errorType = probe.failures.typeOf(call);
     boolean exported =
         call.isSampled() || nanos > slowNanos || (errorType != null && exportsFailure(call));
     if (probe.hasProxies) {
       tellProxy(call);
     }
     Key key = keyOf(call, errorType);
-    if (goesOn(call, endNanos, key, errorType != null)) {
+    if (async != null && passedOn) {
+      async.withdraw(call);
+    } else if (async != null) {
+      async.returned(
+          call, new OpenCall.Return(this, call, endNanos, key, errorType != null), endNanos);
+      return;
+    } else if (goesOn(call, endNanos, key, errorType != null)) {
       return;
     }
     Timer series = passedOn ? null : lookUp(call, key, errorType);
@@ -156,26 +174,6 @@ public class TimedSite extends Site {
     if (outer != null && outer.site().method().isProxy() && outer.method().equals(call.method())) {
       outer.attach(PASSED_ON);
     }
-  }
-
-  private @Nullable String errorType(Call call) {
-    String reported = reportedError(probe.error, call);
-    Throwable thrown = call.error();
-    return reported != null || thrown == null ? reported : thrown.getClass().getName();
-  }
-
-  /** What the path under a key {@code error} says went wrong, or null. */
-  static @Nullable String reportedError(@Nullable Value path, Call call) {
-    Object value = path == null ? null : path.object(call);
-    if (path == null
-        || value == null
-        || Boolean.FALSE.equals(value)
-        || (value instanceof Number && ((Number) value).doubleValue() == 0)) {
-      return null;
-    } else if (value instanceof Throwable) {
-      return value.getClass().getName();
-    }
-    return Boolean.TRUE.equals(value) ? Names.OTHER : path.textOf(value);
   }
 
   private Key keyOf(Call call, @Nullable String errorType) {

@@ -2,6 +2,7 @@ package dev.weft.core.probe.trace;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
+import dev.weft.api.SpanContext;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Probe;
@@ -23,8 +24,13 @@ public interface Carrier {
   /** Called as a client's call starts, when it has become a span. */
   default void inject(Call call) {}
 
-  /** Called as a server's call starts. */
-  @Nullable String extract(Call call);
+  /** Called as a server's call starts. Null when no sound header came with it. */
+  @Nullable SpanContext extract(Call call);
+
+  /** Why it could not be read or written, the first time that it could not. */
+  default @Nullable String fault() {
+    return null;
+  }
 
   /** Called as a server's call ends, when its span's name is settled. */
   default void served(Call call) {}

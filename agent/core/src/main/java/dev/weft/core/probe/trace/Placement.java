@@ -81,7 +81,12 @@ final class Placement {
     boolean sampled =
         parent.sampled() && Ids.isSampled(call.random(), share) && adoption.takeRoom();
     call.beginSpanUnder(
-        new SpanContext(parent.traceIdHigh(), parent.traceIdLow(), parent.spanId(), sampled),
+        new SpanContext(
+            parent.traceIdHigh(),
+            parent.traceIdLow(),
+            parent.spanId(),
+            sampled,
+            parent.traceState()),
         share);
     return true;
   }

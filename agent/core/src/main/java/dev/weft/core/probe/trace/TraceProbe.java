@@ -11,6 +11,7 @@ import dev.weft.core.probe.time.TimeProbe;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Scalar;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.Log;
 import dev.weft.core.support.RateLimit;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code trace} rule. */
@@ -33,6 +35,7 @@ public final class TraceProbe extends TimeProbe {
   final @Nullable Carrier carrier;
 
   private final List<Tap> taps;
+  private final AtomicBoolean toldOfCarrier = new AtomicBoolean();
 
   public TraceProbe(Rule rule, Services services, Carrier.Catalog carriers) {
     super(rule, services);
@@ -62,6 +65,37 @@ public final class TraceProbe extends TimeProbe {
   }
 
   @Override
+  public void tick(long now) {
+    super.tick(now);
+    tellOfCarrier();
+  }
+
+  @Override
+  public void exiting() {
+    super.exiting();
+    tellOfCarrier();
+  }
+
+  @Override
+  public List<String> advice() {
+    List<String> advice = new ArrayList<>(super.advice());
+    String fault = carrier == null ? null : carrier.fault();
+    if (fault != null) {
+      advice.add(fault);
+    }
+    return advice;
+  }
+
+  /** The path to the host's headers. Null for any other carrier, or none. */
+  public @Nullable Value headers() {
+    return carrier instanceof HeaderCarrier ? carrier.values().get(0) : null;
+  }
+
+  public boolean isServer() {
+    return kind == Span.Kind.SERVER;
+  }
+
+  @Override
   protected boolean startsTraces() {
     return true;
   }
@@ -85,6 +119,13 @@ public final class TraceProbe extends TimeProbe {
     return alike;
   }
 
+  private void tellOfCarrier() {
+    String fault = carrier == null ? null : carrier.fault();
+    if (fault != null && !toldOfCarrier.getAndSet(true)) {
+      Log.say("rule " + rule().name() + ": " + fault);
+    }
+  }
+
   private static Span.Kind kind(Scalar scalar) {
     String kind = scalar.setting().toLowerCase(Locale.ROOT);
     if (!KINDS.contains(kind)) {
@@ -99,6 +140,6 @@ public final class TraceProbe extends TimeProbe {
           "a carrier is written by a client and read by a server; add \"kind: client\" or \"kind: server\"");
     }
     Carrier named = carriers.create(scalar.text(), this, side);
-    return named != null ? named : new MapCarrier(rule().paths().early(scalar), health());
+    return named != null ? named : new HeaderCarrier(rule().paths().early(scalar), health());
   }
 }

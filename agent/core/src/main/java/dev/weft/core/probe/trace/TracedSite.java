@@ -9,7 +9,6 @@ import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Ids;
 import dev.weft.core.probe.Tap;
-import dev.weft.core.probe.TraceParent;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.probe.time.TimedSite;
 import dev.weft.core.support.Names;
@@ -72,7 +71,7 @@ final class TracedSite extends TimedSite {
 
   private void joinTrace(Call call, double share) {
     Carrier incoming = kind == Span.Kind.SERVER ? carrier : null;
-    SpanContext caller = incoming == null ? null : TraceParent.parse(incoming.extract(call));
+    SpanContext caller = incoming == null ? null : incoming.extract(call);
     String root = placement.rootOf(call);
     if (root != null) {
       placement.beginIn(root, call, share);

@@ -16,6 +16,7 @@ final class SpanEncoder {
 
   private static final ProtoField TRACE_ID = single(1, "traceId");
   private static final ProtoField SPAN_ID = single(2, "spanId");
+  private static final ProtoField TRACE_STATE = single(3, "traceState");
   private static final ProtoField PARENT_SPAN_ID = single(4, "parentSpanId");
   private static final ProtoField NAME = single(5, "name");
   private static final ProtoField KIND = single(6, "kind");
@@ -102,6 +103,10 @@ final class SpanEncoder {
   private static void ids(MessageWriter out, SpanContext context) {
     out.traceId(TRACE_ID, context.traceIdHigh(), context.traceIdLow());
     out.spanId(SPAN_ID, context.spanId());
+    String state = context.traceState();
+    if (state != null) {
+      out.string(TRACE_STATE, state);
+    }
   }
 
   private static int flags(SpanContext context) {

@@ -1,0 +1,120 @@
+package dev.weft.core.probe.time;
+
+import dev.weft.core.probe.Call;
+import dev.weft.core.probe.ResultKind;
+import dev.weft.core.probe.Tap;
+import dev.weft.core.probe.time.AwaitedCalls.Awaited;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+
+/** A rule's {@code async}: each call lasts until its result completes. */
+final class AsyncCalls {
+  final AwaitedCalls awaited;
+  final AsyncOutcome outcome;
+  final List<Tap> taps = new ArrayList<>();
+
+  private final TimeProbe probe;
+  private final ReturnedFutures futures;
+  private final SuspendedCalls suspended;
+
+  AsyncCalls(TimeProbe probe, AsyncOutcome outcome) {
+    this.probe = probe;
+    this.outcome = outcome;
+    awaited = new AwaitedCalls(probe.health());
+    futures = new ReturnedFutures(probe, awaited);
+    suspended = new SuspendedCalls(probe, awaited);
+    taps.add(futures.tap);
+    taps.addAll(suspended.taps);
+  }
+
+  /** Whether this is no new call, but a {@code suspend} function that goes on. */
+  boolean isResumption(Call call) {
+    return kindOf(call) == ResultKind.SUSPENDING && suspended.isResumption(call);
+  }
+
+  /** Puts a resumption in its call's span, and returns whether there is such a call. */
+  boolean resume(Call call) {
+    Awaited resumed = suspended.resumedBy(call);
+    if (resumed == null) {
+      return false;
+    }
+    call.continueAs(new Resumption(resumed));
+    if (resumed.span != null) {
+      call.standFor(resumed.span, resumed.span.sampled());
+    }
+    return true;
+  }
+
+  /** A {@code suspend} function may resume on another thread before it has returned on this one. */
+  void begin(Call call) {
+    Object caller =
+        kindOf(call) == ResultKind.SUSPENDING ? SuspendedCalls.continuationOf(call) : null;
+    if (caller != null && awaited.hasRoom()) {
+      Awaited begun = new Awaited(probe, outcome, call, caller);
+      awaited.add(begun);
+      call.continueAs(begun);
+    } else if (caller != null) {
+      call.continueAs(OpenCalls.UNFOLLOWED);
+    }
+  }
+
+  /** Returns whether the call was a resumption, with which nothing else is to be done. */
+  boolean endResumption(Call call, long now) {
+    Object continuation = call.continuation();
+    if (continuation instanceof Resumption) {
+      completeUnlessSuspended(((Resumption) continuation).of, call, now);
+    }
+    return continuation instanceof Resumption;
+  }
+
+  /**
+   * For the call of a proxy, which the method behind it counts. If that has suspended, this one
+   * stays until the caller resumes, and records nothing as it has not returned.
+   */
+  void withdraw(Call call) {
+    Object continuation = call.continuation();
+    if (continuation instanceof Awaited) {
+      awaited.takeIfNewest((Awaited) continuation);
+    }
+  }
+
+  void returned(Call call, OpenCall.Return half, long now) {
+    Object continuation = call.continuation();
+    Object result = call.result();
+    if (continuation instanceof Awaited) {
+      ((Awaited) continuation).open.returned(half, call.writer());
+      completeUnlessSuspended((Awaited) continuation, call, now);
+    } else if (result != null && ReturnedFutures.canFollow(result)) {
+      futures.follow(result, awaiting(call, half, result));
+    } else if (result instanceof Future || (result != null && kindOf(call) == ResultKind.OPAQUE)) {
+      probe.health().dropped("calls not timed: async cannot follow their result; use until");
+    } else if (continuation == null) {
+      awaiting(call, half, half).complete(now, result, call.error(), call.writer());
+    }
+  }
+
+  private Awaited awaiting(Call call, OpenCall.Return half, Object item) {
+    Awaited begun = new Awaited(probe, outcome, call, item);
+    begun.open.returned(half, call.writer());
+    return begun;
+  }
+
+  private void completeUnlessSuspended(Awaited begun, Call call, long now) {
+    if (!SuspendedCalls.hasSuspended(call) && awaited.takeIfNewest(begun)) {
+      begun.complete(now, call.result(), call.error(), call.writer());
+    }
+  }
+
+  private static ResultKind kindOf(Call call) {
+    return call.site().method().resultKind();
+  }
+
+  private static final class Resumption {
+    final Awaited of;
+
+    Resumption(Awaited of) {
+      this.of = of;
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.weft.core.probe.trace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Headers in a map. Text is written; text, bytes, and lists or arrays of text are read. */
+final class MapHeaders extends HeaderAccess {
+  /** A string among values of another type would fail later, in the host's own code. */
+  @Override
+  boolean canWrite(Object headers) {
+    Map<?, ?> map = (Map<?, ?>) headers;
+    for (Map.Entry<?, ?> header : map.entrySet()) {
+      if (header.getKey() instanceof String && header.getValue() instanceof String) {
+        return true;
+      }
+    }
+    return map.isEmpty();
+  }
+
+  @Override
+  List<String> read(Object headers, String name) {
+    Map<?, ?> map = (Map<?, ?>) headers;
+    Object exact = map.get(name);
+    if (exact != null) {
+      return textsOf(exact);
+    }
+    List<String> values = new ArrayList<>();
+    for (Object key : spellingsOf(name, map)) {
+      values.addAll(textsOf(map.get(key)));
+    }
+    return values;
+  }
+
+  @Override
+  void write(Object headers, String name, @Nullable String value) {
+    @SuppressWarnings("unchecked") // as far as canWrite can tell
+    Map<String, Object> map = (Map<String, Object>) headers;
+    for (String key : spellingsOf(name, map)) {
+      map.remove(key);
+    }
+    if (value != null) {
+      map.put(name, value);
+    }
+  }
+
+  private static List<String> spellingsOf(String name, Map<?, ?> map) {
+    List<String> keys = new ArrayList<>();
+    for (Object key : map.keySet()) {
+      if (key instanceof String && name.equalsIgnoreCase((String) key)) {
+        keys.add((String) key);
+      }
+    }
+    return keys;
+  }
+
+  private static List<String> textsOf(@Nullable Object value) {
+    Collection<?> items =
+        value instanceof Collection
+            ? (Collection<?>) value
+            : value instanceof Object[]
+                ? Arrays.asList((Object[]) value)
+                : Collections.singleton(value);
+    List<String> texts = new ArrayList<>();
+    for (Object item : items) {
+      if (item instanceof CharSequence) {
+        texts.add(item.toString());
+      } else if (item instanceof byte[]) {
+        texts.add(new String((byte[]) item, UTF_8));
+      }
+    }
+    return texts;
+  }
+}

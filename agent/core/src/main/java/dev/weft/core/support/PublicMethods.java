@@ -1,0 +1,43 @@
+package dev.weft.core.support;
+
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the public methods of a host's class in a form that Weft may call. */
+public final class PublicMethods {
+  private PublicMethods() {}
+
+  /** Null if there is none. Of the JDK's classes, only the exported types are asked. */
+  public static @Nullable Method find(Class<?> type, String name, Class<?>... parameters) {
+    List<Class<?>> owners = new ArrayList<>();
+    owners.add(type);
+    for (int i = 0; i < owners.size(); i++) {
+      Class<?> owner = owners.get(i);
+      try {
+        return opened(owner.getMethod(name, parameters));
+      } catch (ReflectiveOperationException | LinkageError e) {
+        // A supertype may be open where this one is not, or name no class that is missing.
+        if (owner.getSuperclass() != null) {
+          owners.add(owner.getSuperclass());
+        }
+        Collections.addAll(owners, owner.getInterfaces());
+      }
+    }
+    return null;
+  }
+
+  private static Method opened(Method method) throws ReflectiveOperationException {
+    Class<?> owner = method.getDeclaringClass();
+    if (!Modules.isJdkLoader(owner.getClassLoader())) {
+      Modules.openToWeft(owner);
+      method.setAccessible(true);
+    } else if (!Modifier.isPublic(owner.getModifiers()) || !owner.getName().startsWith("java")) {
+      throw new IllegalAccessException(owner.getName());
+    }
+    return method;
+  }
+}

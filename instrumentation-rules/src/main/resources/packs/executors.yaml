@@ -1,0 +1,49 @@
+# Keeps a sampled trace whole across thread pools, fork-join, CompletableFuture and virtual threads.
+rules:
+  - carry:
+      - java.util.concurrent.ThreadPoolExecutor#execute
+      - java.util.concurrent.ScheduledThreadPoolExecutor#delayedExecute
+    name: executors.pool
+    item: arg0
+    # A timer belongs to no one request.
+    unless:
+      arg0.isPeriodic() | null: "true"
+    # Subclasses often leave out the call to super.
+    to:
+      method: java.util.concurrent.ThreadPoolExecutor+#beforeExecute
+      item: arg1
+    ends_at: java.util.concurrent.ThreadPoolExecutor#getTask
+    hint: &sampled Only tasks that are handed over in a sampled trace count.
+
+  # The methods that submit a task differ in every JDK, and its constructor does not. A stream forks
+  # the same task many times.
+  - carry: java.util.concurrent.ForkJoinTask#{new,fork}
+    name: executors.forkjoin
+    item: this
+    unless:
+      this.class.name: java.util.concurrent.CompletableFuture$*
+    to:
+      method: java.util.concurrent.ForkJoinTask#doExec
+    hint: *sampled
+
+  # A stage belongs to the code that added it, whoever completes the one before.
+  - carry: java.util.concurrent.CompletableFuture${Completion,AsyncSupply,AsyncRun}#new
+    name: executors.stage
+    item: this
+    # That one only wakes a thread that waits.
+    unless:
+      this.class.simpleName: Signaller
+    to:
+      method:
+        - java.util.concurrent.CompletableFuture$*#tryFire
+        - java.util.concurrent.CompletableFuture${AsyncSupply,AsyncRun}#run
+    # A stage is tried once for each that it depends on, and once more on its executor.
+    repeats: true
+    hint: *sampled
+
+  - carry:
+      - java.lang.ThreadBuilders#newVirtualThread
+      - java.util.concurrent.ThreadPerTaskExecutor#newThread
+    name: executors.thread
+    item: result
+    hint: It needs Java 21, and counts only threads that are made in a sampled trace.
