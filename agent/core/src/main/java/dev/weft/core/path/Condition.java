@@ -3,6 +3,7 @@ package dev.weft.core.path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A rule's {@code if} and {@code unless}: it holds when every clause does. */
 public final class Condition {
@@ -38,6 +39,11 @@ public final class Condition {
       }
     }
     return true;
+  }
+
+  /** Its first clause, if that holds for just one text. */
+  public @Nullable Clause firstEquality() {
+    return clauses.length > 0 && clauses[0].mustMatch && clauses[0].isOneText ? clauses[0] : null;
   }
 
   /** False when {@code service} or {@code method} alone rule it out, so it need not be woven. */
@@ -94,6 +100,15 @@ public final class Condition {
       List<String> texts = globs.size() == 1 ? globs.get(0).alternatives() : new ArrayList<>();
       isOneText = texts.size() == 1 && globs.get(0).isLiteral();
       hashOfText = isOneText ? texts.get(0).hashCode() : 0;
+    }
+
+    public Value value() {
+      return value;
+    }
+
+    /** Only for a {@link Condition#firstEquality}. */
+    public int hashOfText() {
+      return hashOfText;
     }
 
     private boolean holds(Value read, Roots roots) {

@@ -109,6 +109,12 @@ public final class Value {
     return object == null ? null : textOf(object);
   }
 
+  /** Like {@link #text}, for a reader that is not its rule: a failure is not counted. */
+  public @Nullable String textUnlessItFails(Roots roots) {
+    Object scalar = toScalar(follow(roots), MAX_TEXT_LENGTH);
+    return scalar == null || scalar instanceof Failure ? null : scalar.toString();
+  }
+
   /** The text of what {@link #object} returned. */
   public @Nullable String textOf(Object object) {
     Object scalar = orAbsent(toScalar(object, MAX_TEXT_LENGTH));

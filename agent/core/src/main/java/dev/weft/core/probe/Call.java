@@ -13,6 +13,13 @@ public final class Call implements Roots {
   final HostThread thread;
   final int position;
   Site site;
+
+  /** Set when it shares its call to the hook. */
+  @Nullable SiteGroup group;
+
+  /** The call of its group that it is directly inside, which ends right after it. */
+  @Nullable Call outerInGroup;
+
   int outerContext;
   boolean metered;
 
@@ -248,6 +255,10 @@ public final class Call implements Roots {
     if (entryScalars != null || continuation != null) {
       entryScalars = null;
       continuation = null;
+    }
+    if (group != null) {
+      group = null;
+      outerInGroup = null;
     }
     if (watchedSince != 0) {
       watchedSince = 0;

@@ -16,6 +16,7 @@ public final class Dispatcher extends Hook {
     // Loads what a call needs before it is guarded, since loading may itself run woven JDK code.
     HostThread.current();
     Sites.get(0);
+    new SiteGroup(new Site[0], new int[0]).kindOf(null, null, null, null);
     Timer.rehearse();
     install(dispatcher);
   }
@@ -23,36 +24,88 @@ public final class Dispatcher extends Hook {
   @Override
   protected @Nullable Object onEnter(
       int id, @Nullable Object self, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
-    Site site = Sites.get(id);
-    HostThread thread = site == null ? null : threadOf(site);
-    if (site == null || thread == null || thread.inWeft) {
+    HookTarget target = Sites.get(id);
+    HostThread thread = target == null ? null : threadOf(target);
+    if (target == null || thread == null || thread.inWeft) {
       return null;
     }
     thread.inWeft = true;
-    Call call = null;
+    try {
+      return target instanceof Site
+          ? enterSite((Site) target, thread, self, a, b, c)
+          : enterGroup((SiteGroup) target, thread, self, a, b, c);
+    } catch (Throwable e) {
+      target.broke(e);
+      return null;
+    } finally {
+      thread.inWeft = false;
+    }
+  }
+
+  /** Returns the innermost of the calls that go on. */
+  private static @Nullable Call enterGroup(
+      SiteGroup group,
+      HostThread thread,
+      @Nullable Object self,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object c) {
+    long kind = group.kindOf(self, a, b, c);
+    Call innermost = null;
+    for (int i = 0; i < group.sites.length; i++) {
+      if (!group.mayWant(i, kind)) {
+        continue;
+      }
+      Site site = group.sites[i];
+      try {
+        Call call =
+            enterSite(
+                site,
+                thread,
+                self,
+                group.argument(site.firstArgument, a, b, c),
+                group.argument(site.secondArgument, a, b, c),
+                group.argument(site.thirdArgument, a, b, c));
+        if (call != null) {
+          call.group = group;
+          call.outerInGroup = innermost;
+          innermost = call;
+        }
+      } catch (Throwable e) {
+        site.broke(e);
+      }
+    }
+    return innermost;
+  }
+
+  private static @Nullable Call enterSite(
+      Site site,
+      HostThread thread,
+      @Nullable Object self,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object c) {
+    if (site.readsOnEntry && site.enterQuickly(self)) {
+      return null;
+    }
+    boolean metered = thread.isTimeToMeter();
+    long meteredFrom = metered ? System.nanoTime() : 0;
+    Call call = thread.push(site, metered);
     boolean followed = false;
     try {
-      if (site.readsOnEntry && site.enterQuickly(self)) {
-        return null;
-      }
-      boolean metered = thread.isTimeToMeter();
-      long meteredFrom = metered ? System.nanoTime() : 0;
-      call = thread.push(site, metered);
       if (site.readsOnEntry) {
         call.hold(self, a, b, c);
       }
-      followed = site.enter(call);
-      if (followed) {
+      boolean goesOn = site.enter(call);
+      if (goesOn) {
         call.start(System.nanoTime());
       }
       if (metered) {
         site.meter(meteredFrom);
       }
-    } catch (Throwable e) {
-      site.probe.health().broke(e);
+      followed = goesOn;
     } finally {
-      thread.inWeft = false;
-      if (call != null && !followed) {
+      if (!followed) {
         thread.pop(call);
       }
     }
@@ -68,8 +121,35 @@ public final class Dispatcher extends Hook {
       @Nullable Object c,
       @Nullable Object result,
       @Nullable Throwable error) {
-    long now = System.nanoTime();
     Call call = (Call) token;
+    SiteGroup group = call.group;
+    if (group == null) {
+      return exitSite(call, self, a, b, c, result, error);
+    }
+    while (call != null) {
+      Call outer = call.outerInGroup;
+      exitSite(
+          call,
+          self,
+          group.argument(call.site.firstArgument, a, b, c),
+          group.argument(call.site.secondArgument, a, b, c),
+          group.argument(call.site.thirdArgument, a, b, c),
+          result,
+          error);
+      call = outer;
+    }
+    return result;
+  }
+
+  private static @Nullable Object exitSite(
+      Call call,
+      @Nullable Object self,
+      @Nullable Object a,
+      @Nullable Object b,
+      @Nullable Object c,
+      @Nullable Object result,
+      @Nullable Throwable error) {
+    long now = System.nanoTime();
     Site site = call.site;
     HostThread thread = call.thread;
     thread.inWeft = true;
@@ -88,7 +168,7 @@ public final class Dispatcher extends Hook {
       }
       return returned;
     } catch (Throwable e) {
-      site.probe.health().broke(e);
+      site.broke(e);
       return result;
     } finally {
       thread.inWeft = false;
@@ -107,7 +187,7 @@ public final class Dispatcher extends Hook {
       @Nullable Object result,
       @Nullable Throwable error) {
     long endNanos = System.nanoTime();
-    Site site = Sites.get(id);
+    Site site = (Site) Sites.get(id);
     HostThread thread = site == null ? null : threadOf(site);
     // A start of zero is a clock read that overflowed the stack.
     if (site == null || thread == null || thread.inWeft || startNanos == 0) {
@@ -133,18 +213,18 @@ public final class Dispatcher extends Hook {
         site.meter(endNanos);
       }
     } catch (Throwable e) {
-      site.probe.health().broke(e);
+      site.broke(e);
     } finally {
       thread.inWeft = false;
     }
   }
 
   /** Null, with the call counted as lost, when there is no memory for a thread's first call. */
-  private static @Nullable HostThread threadOf(Site site) {
+  private static @Nullable HostThread threadOf(HookTarget target) {
     try {
       return HostThread.current();
     } catch (OutOfMemoryError e) {
-      site.probe.health().broke(e);
+      target.broke(e);
       return null;
     }
   }

@@ -12,6 +12,11 @@ public abstract class OutcomeTap extends Tap {
   protected abstract void ended(Call call);
 
   @Override
+  protected final boolean entersOnlyOnCondition() {
+    return true;
+  }
+
+  @Override
   public final Site newSite(WovenMethod method) {
     return new Site(this, method) {
       @Override

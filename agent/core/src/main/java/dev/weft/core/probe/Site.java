@@ -4,7 +4,7 @@ import dev.weft.core.metrics.Writer;
 import org.jspecify.annotations.Nullable;
 
 /** One rule at one woven method. Its methods run on the host's threads, and must never block. */
-public abstract class Site {
+public abstract class Site extends HookTarget {
   final Probe probe;
   final Tap tap;
   final WovenMethod method;
@@ -12,21 +12,14 @@ public abstract class Site {
   final boolean isConstructor;
   final long stuckNanos;
 
-  // Which arguments the hook's first two slots carry, or -1 when the first is an array of them all.
-  private final int firstArgument;
-  private final int secondArgument;
-
   protected Site(Tap tap, WovenMethod method) {
+    super(tap.arguments());
     this.probe = tap.probe();
     this.tap = tap;
     this.method = method;
     this.readsOnEntry = tap.readsOnEntry();
     this.isConstructor = method.isConstructor();
     this.stuckNanos = tap.stuckNanos();
-    int[] read = tap.arguments();
-    boolean inArray = read.length > Tap.ARGUMENT_SLOTS;
-    firstArgument = inArray || read.length < 1 ? -1 : read[0];
-    secondArgument = inArray || read.length < 2 ? -1 : read[1];
   }
 
   /**
@@ -51,13 +44,9 @@ public abstract class Site {
 
   protected void exit(Call call, long endNanos) {}
 
-  final @Nullable Object argument(
-      int index, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
-    if (firstArgument < 0) {
-      Object[] all = (Object[]) a;
-      return all != null && index < all.length ? all[index] : null;
-    }
-    return index == firstArgument ? a : index == secondArgument ? b : c;
+  @Override
+  final void broke(Throwable error) {
+    probe.health().broke(error);
   }
 
   final void meter(long fromNanos) {

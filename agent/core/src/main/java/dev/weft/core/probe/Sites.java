@@ -1,6 +1,11 @@
 package dev.weft.core.probe;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,25 +13,55 @@ import org.jspecify.annotations.Nullable;
  * detach, so an id is never used again in this JVM.
  */
 public final class Sites {
-  private static volatile @Nullable Site[] table = new Site[64];
+  /** By the ids of their sites, so that a class that is woven again gets the same code. */
+  private static final Map<List<Integer>, Integer> GROUPS = new HashMap<>();
+
+  private static volatile @Nullable HookTarget[] table = new HookTarget[64];
   private static int nextId;
 
   private Sites() {}
 
-  public static synchronized int add(Site site) {
-    @Nullable Site[] sites = nextId < table.length ? table : Arrays.copyOf(table, 2 * nextId);
-    sites[nextId] = site;
-    table = sites;
+  public static synchronized int add(HookTarget target) {
+    @Nullable HookTarget[] all = nextId < table.length ? table : Arrays.copyOf(table, 2 * nextId);
+    all[nextId] = target;
+    table = all;
     return nextId++;
   }
 
-  public static synchronized void remove(int id) {
-    @Nullable Site[] sites = table;
-    sites[id] = null;
-    table = sites;
+  /** The id for these sites together, whose one call to the hook carries these arguments. */
+  public static synchronized int groupOf(List<Integer> siteIds, int[] arguments) {
+    Integer known = GROUPS.get(siteIds);
+    if (known != null) {
+      return known;
+    }
+    List<Site> sites = new ArrayList<>();
+    for (int siteId : siteIds) {
+      // A rule may have been removed while this class was being woven.
+      if (table[siteId] != null) {
+        sites.add((Site) table[siteId]);
+      }
+    }
+    int id = add(new SiteGroup(sites.toArray(new Site[0]), arguments));
+    GROUPS.put(new ArrayList<>(siteIds), id);
+    return id;
   }
 
-  static @Nullable Site get(int id) {
+  /** Its groups go with it, so its methods must have been woven anew. */
+  public static synchronized void remove(int id) {
+    @Nullable HookTarget[] all = table;
+    all[id] = null;
+    Iterator<Map.Entry<List<Integer>, Integer>> groups = GROUPS.entrySet().iterator();
+    while (groups.hasNext()) {
+      Map.Entry<List<Integer>, Integer> group = groups.next();
+      if (group.getKey().contains(id)) {
+        all[group.getValue()] = null;
+        groups.remove();
+      }
+    }
+    table = all;
+  }
+
+  static @Nullable HookTarget get(int id) {
     return table[id];
   }
 }

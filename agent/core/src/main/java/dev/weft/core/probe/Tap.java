@@ -49,6 +49,11 @@ public abstract class Tap {
     return false;
   }
 
+  /** Whether its sites do nothing at all for a call of which its condition does not hold. */
+  protected boolean entersOnlyOnCondition() {
+    return false;
+  }
+
   /** How long a call may run before the rule's {@link Probe#tick} calls it stuck; 0 for ever. */
   protected long stuckNanos() {
     return 0;

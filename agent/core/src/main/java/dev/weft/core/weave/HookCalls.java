@@ -3,8 +3,6 @@ package dev.weft.core.weave;
 import static dev.weft.core.weave.AddedLocals.OBJECT;
 import static java.util.Objects.requireNonNull;
 
-import dev.weft.core.path.Path;
-import dev.weft.core.probe.Tap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +14,7 @@ import net.bytebuddy.jar.asm.Type;
 import net.bytebuddy.utility.visitor.StackAwareMethodVisitor;
 
 /**
- * Puts calls to the hook around the code of one method. For each site it comes to this:
+ * Puts calls to the hook around the code of one method. For each {@link HookSite} it comes to this:
  *
  * <pre>{@code
  * token = Hook.enter(site, self, a, b, c);         // a stopwatch: start = System.nanoTime()
@@ -51,7 +49,7 @@ final class HookCalls extends StackAwareMethodVisitor {
   private final Type resultType;
   private final AddedLocals locals;
   private final Operands operands;
-  private final List<HookSite> sites = new ArrayList<>();
+  private final List<HookSite> sites;
 
   /** Start, end and handler. They are written last, so that the host's own handlers come first. */
   private final List<Label[]> guards = new ArrayList<>();
@@ -74,9 +72,7 @@ final class HookCalls extends StackAwareMethodVisitor {
     this.resultType = Type.getReturnType(method.descriptor);
     this.locals = locals;
     this.operands = new Operands(out, method, locals);
-    for (Map.Entry<Match, Integer> site : siteIds.entrySet()) {
-      sites.add(new HookSite(site.getKey(), site.getValue()));
-    }
+    this.sites = HookSite.serving(siteIds);
   }
 
   /** Initialises Byte Buddy's classes, which can deadlock when threads do so in parallel. */
@@ -89,7 +85,7 @@ final class HookCalls extends StackAwareMethodVisitor {
     out.visitCode();
     out.visitLabel(start);
     for (HookSite site : sites) {
-      operands.copyFor(site.tap);
+      operands.copyFor(site);
       enter(site);
     }
     result = returnsValue() ? locals.slots() : -1;
@@ -148,8 +144,8 @@ final class HookCalls extends StackAwareMethodVisitor {
     if (site.isStopwatch) {
       out.visitMethodInsn(Opcodes.INVOKESTATIC, "java/lang/System", "nanoTime", "()J", false);
     } else {
-      operands.pushInt(site.id);
-      operands.push(site.tap, !inConstructor);
+      operands.pushInt(site.id());
+      operands.push(site, !inConstructor);
       callHook("enter", "(I" + OPERANDS + ")" + AN_OBJECT);
     }
     Label done = beginHandler(from);
@@ -188,14 +184,14 @@ final class HookCalls extends StackAwareMethodVisitor {
   }
 
   private void exit(HookSite site) {
-    boolean replaces = site.tap.replacesResult() && Operands.isReference(resultType);
+    boolean replaces = site.replacesResult && Operands.isReference(resultType);
     Label from = mark();
     if (site.isStopwatch) {
-      operands.pushInt(site.id);
+      operands.pushInt(site.id());
     }
     out.visitVarInsn(site.isStopwatch ? Opcodes.LLOAD : Opcodes.ALOAD, site.kept);
-    operands.push(site.tap, true);
-    operands.pushBoxed(resultType, replaces || site.tap.uses(Path.Root.RESULT) ? result : -1);
+    operands.push(site, true);
+    operands.pushBoxed(resultType, replaces || site.readsResult ? result : -1);
     out.visitVarInsn(Opcodes.ALOAD, error);
     if (site.isStopwatch) {
       callHook("timed", "(IJ" + OPERANDS + OUTCOME + ")V");
@@ -268,21 +264,5 @@ final class HookCalls extends StackAwareMethodVisitor {
 
   private boolean returnsValue() {
     return resultType.getSort() != Type.VOID;
-  }
-
-  private static final class HookSite {
-    final Tap tap;
-    final int id;
-    final boolean isStopwatch;
-
-    /** The slot of its token, or of its start time. */
-    int kept;
-
-    HookSite(Match match, int id) {
-      this.tap = match.tap();
-      this.id = id;
-      // A proxy needs a frame, through which the method behind it says that it counted the call.
-      this.isStopwatch = tap.isStopwatch() && !match.method().isConstructor() && !match.isProxy();
-    }
   }
 }

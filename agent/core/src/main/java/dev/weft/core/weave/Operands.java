@@ -2,7 +2,6 @@ package dev.weft.core.weave;
 
 import static dev.weft.core.weave.AddedLocals.OBJECT;
 
-import dev.weft.core.path.Path;
 import dev.weft.core.probe.Tap;
 import java.util.Arrays;
 import net.bytebuddy.jar.asm.MethodVisitor;
@@ -10,7 +9,7 @@ import net.bytebuddy.jar.asm.Opcodes;
 import net.bytebuddy.jar.asm.Type;
 
 /**
- * Writes the code that hands {@code this} and arguments to the hook: only what a tap reads, and
+ * Writes the code that hands {@code this} and arguments to the hook: only what a site reads, and
  * null for the rest. They come from copies, since the method may assign its parameters.
  */
 final class Operands {
@@ -37,14 +36,14 @@ final class Operands {
     Arrays.fill(copies, NOT_COPIED);
   }
 
-  /** Copies what the tap reads, and no other tap has had copied. */
-  void copyFor(Tap tap) {
-    if (self == NOT_COPIED && !isStatic && tap.uses(Path.Root.THIS)) {
+  /** Copies what the site reads, and no other has had copied. */
+  void copyFor(HookSite site) {
+    if (self == NOT_COPIED && !isStatic && site.readsThis) {
       self = locals.addThis();
       out.visitVarInsn(Opcodes.ALOAD, 0);
       out.visitVarInsn(Opcodes.ASTORE, self);
     }
-    int[] read = tap.arguments();
+    int[] read = site.arguments;
     int slot = isStatic ? 0 : 1;
     for (int i = 0; i < types.length; i++) {
       if (copies[i] == NOT_COPIED && Arrays.binarySearch(read, i) >= 0) {
@@ -58,9 +57,9 @@ final class Operands {
   }
 
   /** Pushes the hook's {@code self}, {@code a}, {@code b} and {@code c}. */
-  void push(Tap tap, boolean selfIsReady) {
-    pushBoxed(OBJECT, selfIsReady && tap.uses(Path.Root.THIS) ? self : NOT_COPIED);
-    int[] read = tap.arguments();
+  void push(HookSite site, boolean selfIsReady) {
+    pushBoxed(OBJECT, selfIsReady && site.readsThis ? self : NOT_COPIED);
+    int[] read = site.arguments;
     boolean inArray = read.length > Tap.ARGUMENT_SLOTS;
     for (int i = 0; i < Tap.ARGUMENT_SLOTS; i++) {
       if (inArray && i == 0) {

@@ -56,6 +56,11 @@ final class TransitionTap extends Tap {
   }
 
   @Override
+  protected boolean entersOnlyOnCondition() {
+    return !hasFormerConditions();
+  }
+
+  @Override
   public Site newSite(WovenMethod method) {
     return new Site(this, method) {
       @Override

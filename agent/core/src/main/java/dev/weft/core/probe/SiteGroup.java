@@ -1,0 +1,91 @@
+package dev.weft.core.probe;
+
+import dev.weft.core.path.Condition;
+import dev.weft.core.path.Roots;
+import dev.weft.core.path.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sites of one method, which share a call to the hook.
+ *
+ * <p>Rules on one method often each want one kind of object, as the four lifecycles on Hadoop's
+ * state machine do. The value that tells the kinds apart is then read once, and a site that it
+ * rules out is not touched at all.
+ */
+final class SiteGroup extends HookTarget {
+  /** In the place of a hash, for a site that is entered whatever the kind. */
+  private static final long ANY_KIND = Long.MIN_VALUE;
+
+  /** Outermost first. */
+  final Site[] sites;
+
+  private final @Nullable Value kind;
+  private final long[] wantedKinds;
+
+  SiteGroup(Site[] sites, int[] arguments) {
+    super(arguments);
+    this.sites = sites;
+    wantedKinds = new long[sites.length];
+    Value first = null;
+    int tests = 0;
+    for (int i = 0; i < sites.length; i++) {
+      Tap tap = sites[i].tap;
+      Condition.Clause test = tap.entersOnlyOnCondition() ? tap.condition().firstEquality() : null;
+      wantedKinds[i] = ANY_KIND;
+      if (test != null && (first == null || first.toString().equals(test.value().toString()))) {
+        first = first == null ? test.value() : first;
+        wantedKinds[i] = test.hashOfText();
+        tests++;
+      }
+    }
+    kind = tests > 1 ? first : null;
+  }
+
+  /**
+   * What to hand to {@link #mayWant}. A kind that cannot be read is left to each site to report.
+   */
+  long kindOf(@Nullable Object self, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
+    String text = kind == null ? null : kind.textUnlessItFails(new Operands(self, a, b, c));
+    return text == null ? ANY_KIND : text.hashCode();
+  }
+
+  boolean mayWant(int site, long itsKind) {
+    return wantedKinds[site] == itsKind || wantedKinds[site] == ANY_KIND || itsKind == ANY_KIND;
+  }
+
+  @Override
+  void broke(Throwable error) {
+    for (Site site : sites) {
+      site.broke(error);
+    }
+  }
+
+  private final class Operands implements Roots {
+    private final @Nullable Object self;
+    private final @Nullable Object a;
+    private final @Nullable Object b;
+    private final @Nullable Object c;
+
+    Operands(@Nullable Object self, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
+      this.self = self;
+      this.a = a;
+      this.b = b;
+      this.c = c;
+    }
+
+    @Override
+    public @Nullable Object self() {
+      return self;
+    }
+
+    @Override
+    public @Nullable Object argument(int index) {
+      return SiteGroup.this.argument(index, a, b, c);
+    }
+
+    @Override
+    public String method() {
+      return sites[0].method.name();
+    }
+  }
+}
