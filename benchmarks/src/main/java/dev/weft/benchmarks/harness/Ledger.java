@@ -27,7 +27,11 @@ public final class Ledger {
     /** Spans that reached the sink. */
     SPANS,
     /** YARN applications that finished. */
-    APPLICATIONS;
+    APPLICATIONS,
+    /** Containers that were allocated. */
+    CONTAINERS,
+    /** One while a load that takes turns may run, else zero. */
+    TURNS;
 
     @SuppressWarnings("EnumOrdinal") // The file never outlives one build.
     private int offset() {

@@ -42,9 +42,17 @@ public final class Trial implements AutoCloseable {
 
   /** Flags for Weft with this rules file, to which an OTLP receiver is added. */
   public List<String> weft(String yaml) throws IOException {
+    return weft(yaml, "{type: otlp, endpoint: '" + sink.endpoint() + "'}");
+  }
+
+  /** The same with the {@code file} receiver in its place. */
+  public List<String> weftWithFiles(String yaml) throws IOException {
+    return weft(yaml, "{type: file, dir: '" + file("recording") + "'}");
+  }
+
+  private List<String> weft(String yaml, String receiver) throws IOException {
     Path rules = file("rules.yaml");
-    Files.writeString(
-        rules, yaml + "\nreceivers:\n  - type: otlp\n    endpoint: " + sink.endpoint() + "\n");
+    Files.writeString(rules, yaml + "\nreceivers: [" + receiver + "]\n");
     List<String> flags = new ArrayList<>(weftFlags);
     flags.add("-javaagent:" + WEFT_JAR + "=" + rules);
     return flags;

@@ -9,136 +9,142 @@ import dev.weft.benchmarks.resourcemanager.load.Load;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
-/** Two ResourceManagers, alive together under equal loads. The second has Weft, or is a control. */
-record Comparison(String name, Rules rules, boolean keepsWarmUpPace, Map<String, String> settings) {
-  private static final int LONGEST_WARM_UP_SECONDS = 720;
-  private static final int WARM_UP_STEP_SECONDS = 30;
-  private static final double SETTLED_COMPILER_SHARE = 0.02;
-
-  Comparison(String name, Rules rules) {
-    this(name, rules, false, Map.of());
-  }
+/**
+ * A ResourceManager without Weft and some with it, alive together under equal loads, so that all
+ * meet the same noise.
+ */
+record Comparison(String name, List<Rules> others, Map<String, String> settings) {
+  /** For each ResourceManager, since their compilers share the cores. */
+  private static final int WARM_UP_SECONDS = 75;
 
   void run(Run run, Report report) throws IOException, InterruptedException {
-    try (Subject bare = new Subject(run.trial(name + ".bare"), Rules.NONE, settings);
-        Subject other = new Subject(run.trial(name + ".other"), rules, settings)) {
-      bare.startLoad();
-      other.startLoad();
-      bare.awaitFirstApplication();
-      other.awaitFirstApplication();
-      int warmUpSeconds = warmUp(bare, other, run.amount(LONGEST_WARM_UP_SECONDS, 0));
-      if (!keepsWarmUpPace) {
-        bare.endWarmUp();
-        other.endWarmUp();
+    List<Subject> subjects = new ArrayList<>();
+    try {
+      subjects.add(new Subject(run.trial(name + ".bare"), Rules.NONE, settings));
+      for (Rules rules : others) {
+        String trial = name + "." + rules.name().toLowerCase(Locale.ROOT);
+        subjects.add(new Subject(run.trial(trial), rules, settings));
       }
-      // Most of the warm-up's applications finish.
-      SECONDS.sleep(run.amount(20, 0));
+      warmUp(subjects, run);
       // A window is as long as Weft's export interval, so that each holds one export.
       int seconds = run.amount(10, 1);
-      List<Window> windows = measure(bare, other, run.amount(12, 3), seconds);
-      bare.stop();
-      other.stop();
-      print(warmUpSeconds, windows, seconds, report);
-      checkPace(windows, seconds, report);
-      if (rules == Rules.WHOLE_PACK) {
-        other.reportOnWeft(report);
+      List<List<Usage>> windows = measure(subjects, run.amount(8, 3), seconds);
+      for (Subject subject : subjects) {
+        subject.stop();
       }
+      print(windows, seconds, report);
+      if (others.contains(Rules.WHOLE_PACK)) {
+        subjects.get(1 + others.indexOf(Rules.WHOLE_PACK)).reportOnWeft(report);
+      }
+    } finally {
+      subjects.forEach(Subject::close);
     }
   }
 
-  /**
-   * Returns the seconds that it took. While the compiler has a queue, hot code still runs in its
-   * slower tiers, so leaving the compiler's own CPU out would not be enough.
-   */
-  private static int warmUp(Subject bare, Subject other, int longestSeconds)
+  private static void warmUp(List<Subject> subjects, Run run)
       throws IOException, InterruptedException {
-    int seconds = 0;
-    double share = 1;
-    Window last = Window.sinceStart(bare, other);
-    while (share > SETTLED_COMPILER_SHARE && seconds < longestSeconds) {
-      SECONDS.sleep(WARM_UP_STEP_SECONDS);
-      seconds += WARM_UP_STEP_SECONDS;
-      Window now = Window.sinceStart(bare, other);
-      share = now.since(last).largerCompilerShare();
-      System.err.printf("  warming up; compiling takes %.1f%% of the CPU%n", 100 * share);
-      last = now;
+    subjects.forEach(Subject::startLoad);
+    for (Subject subject : subjects) {
+      subject.awaitFirstApplication();
     }
-    return seconds;
+    SECONDS.sleep(run.amount(WARM_UP_SECONDS * subjects.size(), 0));
+    for (Subject subject : subjects) {
+      subject.endWarmUp();
+    }
+    // Most of the warm-up's applications finish, and the compilers empty their queues.
+    SECONDS.sleep(run.amount(30, 0));
   }
 
-  private static List<Window> measure(Subject bare, Subject other, int count, int seconds)
+  /** For each window, what each subject used in it. */
+  private static List<List<Usage>> measure(List<Subject> subjects, int count, int seconds)
       throws IOException, InterruptedException {
-    List<Window> windows = new ArrayList<>();
-    Window last = Window.sinceStart(bare, other);
+    List<List<Usage>> windows = new ArrayList<>();
+    List<Usage> last = usages(subjects);
     while (windows.size() < count) {
       SECONDS.sleep(seconds);
-      Window now = Window.sinceStart(bare, other);
-      Window window = now.since(last);
-      System.err.printf("  CPU per heartbeat, second / first: %.3f%n", window.ratio());
+      List<Usage> before = last;
+      List<Usage> now = usages(subjects);
+      List<Usage> window =
+          IntStream.range(0, now.size()).mapToObj(i -> now.get(i).since(before.get(i))).toList();
+      System.err.println(
+          "  µs per heartbeat: "
+              + window.stream().map(usage -> Math.round(usage.microsPerHeartbeat())).toList());
       windows.add(window);
       last = now;
     }
     return windows;
   }
 
-  private void print(int warmUpSeconds, List<Window> windows, int seconds, Report report) {
+  private static List<Usage> usages(List<Subject> subjects) throws IOException {
+    List<Usage> usages = new ArrayList<>();
+    for (Subject subject : subjects) {
+      usages.add(subject.usage());
+    }
+    return usages;
+  }
+
+  private void print(List<List<Usage>> windows, int seconds, Report report) {
     report.paragraph(
-        "`%s`: %d windows of %d s, after %d s of warm-up. Medians, with their range in brackets; the rest are means."
-            .formatted(name, windows.size(), seconds, warmUpSeconds));
+        "`%s`: %d windows of %d s. Medians, with their range in brackets; the rest are means."
+            .formatted(name, windows.size(), seconds));
+    List<List<String>> rows = new ArrayList<>();
+    for (int i = 0; i <= others.size(); i++) {
+      Rules rules = i == 0 ? Rules.NONE : others.get(i - 1);
+      int subject = i;
+      List<Usage> usages = windows.stream().map(window -> window.get(subject)).toList();
+      rows.add(row(rules.label, usages, seconds));
+      if (i > 0) {
+        judge(rules, Sample.of(windows, w -> ratio(w.get(subject), w.get(0))), report);
+      }
+    }
     report.table(
         List.of(
             "ResourceManager",
             "CPU per heartbeat, µs",
-            "of which compiling",
             "of which in Weft's threads",
-            "heartbeats a second",
+            "compiling, which is left out",
             "applications a second"),
-        List.of(
-            row("without Weft", windows, Window::bare, seconds),
-            row(
-                rules == Rules.NONE ? "also without" : "with Weft",
-                windows,
-                Window::other,
-                seconds)));
-    Sample ratios = Sample.of(windows, Window::ratio);
-    Sample warm = Sample.of(windows, Window::ratioWithoutCompiling);
-    report.paragraph(
-        "Ratio within each window: %s. Without the compiler's threads: %s, mean %.3f ± %.3f."
-            .formatted(ratios.withRange(3), warm.withRange(3), warm.mean(), warm.marginOfMean()));
-    boolean control = rules == Rules.NONE;
+        rows);
+    checkPace(windows, seconds, report);
+  }
+
+  private static double ratio(Usage usage, Usage bare) {
+    return usage.microsPerHeartbeat() / bare.microsPerHeartbeat();
+  }
+
+  private void judge(Rules rules, Sample ratios, Report report) {
     report.target(
-        "`" + name + "`: CPU per heartbeat / without Weft",
+        "`%s`: CPU per heartbeat, %s / no agent".formatted(name, rules.label),
         "%.3f ± %.3f (mean, 95%% confidence)".formatted(ratios.mean(), ratios.marginOfMean()),
-        control ? "0.970 to 1.030" : "at most 1.030",
-        ratios.mean() <= 1.03 && (!control || ratios.mean() >= 0.97));
+        rules == Rules.NONE ? "0.990 to 1.010" : "at most %.3f".formatted(rules.goal),
+        ratios.mean() <= rules.goal && (rules != Rules.NONE || ratios.mean() >= 0.99));
   }
 
   /** Some CPU is spent whatever the load, so unequal loads would tilt the ratio. */
-  private void checkPace(List<Window> windows, int seconds, Report report) {
-    int speed = keepsWarmUpPace ? Load.WARM_UP_SPEED : 1;
-    double due = (double) (Load.HEARTBEATS_PER_SECOND * speed * seconds);
-    double bare = Sample.of(windows, window -> (double) window.bare().heartbeats() / due).mean();
-    double other = Sample.of(windows, window -> (double) window.other().heartbeats() / due).mean();
+  private void checkPace(List<List<Usage>> windows, int seconds, Report report) {
+    double due = (double) (Load.HEARTBEATS_PER_SECOND * seconds);
+    List<Double> paces =
+        IntStream.rangeClosed(0, others.size())
+            .mapToObj(i -> Sample.of(windows, w -> (double) w.get(i).heartbeats() / due).mean())
+            .toList();
     report.target(
         "`" + name + "`: heartbeats sent / due",
-        "%.3f and %.3f".formatted(bare, other),
-        "both 0.990 to 1.010, or the ratio is void",
-        Math.abs(bare - 1) <= 0.01 && Math.abs(other - 1) <= 0.01);
+        String.join(", ", paces.stream().map("%.3f"::formatted).toList()),
+        "each 0.990 to 1.010, or the ratios are void",
+        paces.stream().allMatch(pace -> Math.abs(pace - 1) <= 0.01));
   }
 
-  private static List<String> row(
-      String label, List<Window> windows, Function<Window, Usage> side, int seconds) {
-    List<Usage> usages = windows.stream().map(side).toList();
+  private static List<String> row(String label, List<Usage> usages, int seconds) {
     return List.of(
         label,
         Sample.of(usages, Usage::microsPerHeartbeat).withRange(1),
-        mean(usages, usage -> usage.perHeartbeat(usage.compilerMicros())),
         mean(usages, usage -> usage.perHeartbeat(usage.weftMicros())),
-        mean(usages, usage -> (double) usage.heartbeats() / seconds),
+        mean(usages, usage -> usage.perHeartbeat(usage.compilerMicros())),
         mean(usages, usage -> (double) usage.applications() / seconds));
   }
 

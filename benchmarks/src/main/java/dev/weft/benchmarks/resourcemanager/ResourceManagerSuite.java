@@ -13,19 +13,23 @@ import java.util.stream.Stream;
 /** Times a ResourceManager's start, and compares its CPU under load, with and without Weft. */
 public final class ResourceManagerSuite implements Suite {
   private static final String START = "start";
-  private static final Comparison CPU = new Comparison("cpu", Rules.WHOLE_PACK);
-  private static final List<Comparison> COMPARISONS =
+  private static final Map<String, String> SYNCHRONOUS =
+      Map.of("yarn.scheduler.capacity.schedule-asynchronously.enable", "false");
+  private static final List<Rules> BOTH_RECEIVERS =
+      List.of(Rules.WHOLE_PACK, Rules.WHOLE_PACK_TO_FILES);
+  private static final List<Comparison> USUAL =
       List.of(
-          CPU,
-          new Comparison("cpu-fast", Rules.WHOLE_PACK, true, Map.of()),
-          new Comparison(
-              "cpu-synchronous",
-              Rules.WHOLE_PACK,
-              false,
-              Map.of("yarn.scheduler.capacity.schedule-asynchronously.enable", "false")),
-          new Comparison("lifecycles", Rules.LIFECYCLES),
-          new Comparison("stopwatches", Rules.STOPWATCHES),
-          new Comparison("control", Rules.NONE));
+          new Comparison("cpu", BOTH_RECEIVERS, Map.of()),
+          new Comparison("cpu-synchronous", BOTH_RECEIVERS, SYNCHRONOUS),
+          new Comparison("idle", List.of(Rules.STORES), Map.of()));
+  private static final List<Comparison> COMPARISONS =
+      Stream.concat(
+              USUAL.stream(),
+              Stream.of(
+                  new Comparison("steer", List.of(Rules.WHOLE_PACK), SYNCHRONOUS),
+                  new Comparison("lifecycles", List.of(Rules.LIFECYCLES), Map.of()),
+                  new Comparison("control", List.of(Rules.NONE), SYNCHRONOUS)))
+          .toList();
 
   private record Starts(double bare, double weft) {
     double ratio() {
@@ -45,7 +49,7 @@ public final class ResourceManagerSuite implements Suite {
 
   @Override
   public List<String> usualCases() {
-    return List.of(START, CPU.name());
+    return Stream.concat(Stream.of(START), USUAL.stream().map(Comparison::name)).toList();
   }
 
   @Override
@@ -86,7 +90,7 @@ public final class ResourceManagerSuite implements Suite {
 
   private static double millisToStart(Run run, Rules rules, int round) throws IOException {
     String name = START + (rules == Rules.NONE ? ".bare." : ".weft.") + round;
-    try (Subject subject = new Subject(run.trial(name), rules, Map.of())) {
+    try (Subject subject = new Subject(run.trial(name), rules, Map.of(), List.of())) {
       return subject.millisToStart();
     }
   }

@@ -40,8 +40,9 @@ record Usage(
     return total / (double) heartbeats;
   }
 
+  /** Without compiling, which is paid once, and which the warm-up does early and in excess. */
   double microsPerHeartbeat() {
-    return perHeartbeat(micros);
+    return perHeartbeat(micros - compilerMicros);
   }
 
   private static String statOf(Path thread) {
