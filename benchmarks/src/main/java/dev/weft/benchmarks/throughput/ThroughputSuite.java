@@ -89,7 +89,8 @@ public final class ThroughputSuite implements Suite {
             .set("dfs.namenode.edits.noeditlogchannelflush", "true")
             .jvmFlags(Role.NAME_NODE, SERVER_JVM);
     if (withWeft) {
-      spec.jvmFlags(Role.NAME_NODE, trial.weft("include: [hdfs, hadoop-rpc]").toArray(String[]::new));
+      spec.jvmFlags(
+          Role.NAME_NODE, trial.weft("include: [hdfs, hadoop-rpc]").toArray(String[]::new));
     }
     return new SaturatedDaemon(trial, spec, List.of(FileOperations.class.getName()));
   }

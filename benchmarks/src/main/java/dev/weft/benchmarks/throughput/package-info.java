@@ -1,2 +1,4 @@
-/** The most that a saturated ResourceManager or NameNode does in a second, with and without Weft. */
+/**
+ * The most that a saturated ResourceManager or NameNode does in a second, with and without Weft.
+ */
 package dev.weft.benchmarks.throughput;

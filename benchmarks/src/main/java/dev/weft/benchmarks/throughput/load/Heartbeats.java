@@ -76,7 +76,10 @@ public final class Heartbeats {
       NodeHeartbeatResponse response =
           tracker.nodeHeartbeat(
               NodeHeartbeatRequest.newInstance(
-                  status(), keys.getContainerTokenMasterKey(), keys.getNMTokenMasterKey(), Set.of()));
+                  status(),
+                  keys.getContainerTokenMasterKey(),
+                  keys.getNMTokenMasterKey(),
+                  Set.of()));
       if (response.getNodeAction() != NodeAction.NORMAL) {
         throw new IllegalStateException(id + " was told to " + response.getNodeAction());
       }
