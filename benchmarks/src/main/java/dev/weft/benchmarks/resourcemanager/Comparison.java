@@ -20,7 +20,10 @@ import java.util.stream.IntStream;
  */
 record Comparison(String name, List<Rules> others, Map<String, String> settings) {
   /** For each ResourceManager, since their compilers share the cores. */
-  private static final int WARM_UP_SECONDS = 75;
+  private static final int LONGEST_WARM_UP_SECONDS = 360;
+
+  private static final int WARM_UP_STEP_SECONDS = 30;
+  private static final double SETTLED_COMPILER_SHARE = 0.02;
 
   void run(Run run, Report report) throws IOException, InterruptedException {
     List<Subject> subjects = new ArrayList<>();
@@ -30,14 +33,14 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
         String trial = name + "." + rules.name().toLowerCase(Locale.ROOT);
         subjects.add(new Subject(run.trial(trial), rules, settings));
       }
-      warmUp(subjects, run);
+      int warmUpSeconds = warmUp(subjects, run);
       // A window is as long as Weft's export interval, so that each holds one export.
       int seconds = run.amount(10, 1);
-      List<List<Usage>> windows = measure(subjects, run.amount(8, 3), seconds);
+      List<List<Usage>> windows = measure(subjects, run.amount(12, 3), seconds);
       for (Subject subject : subjects) {
         subject.stop();
       }
-      print(windows, seconds, report);
+      print(warmUpSeconds, windows, seconds, report);
       if (others.contains(Rules.WHOLE_PACK)) {
         subjects.get(1 + others.indexOf(Rules.WHOLE_PACK)).reportOnWeft(report);
       }
@@ -46,18 +49,34 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
     }
   }
 
-  private static void warmUp(List<Subject> subjects, Run run)
+  /**
+   * Returns the seconds that it took. While a compiler has a queue, hot code still runs in its
+   * slower tiers, so leaving the compiler's own CPU out would not be enough.
+   */
+  private static int warmUp(List<Subject> subjects, Run run)
       throws IOException, InterruptedException {
     subjects.forEach(Subject::startLoad);
     for (Subject subject : subjects) {
       subject.awaitFirstApplication();
     }
-    SECONDS.sleep(run.amount(WARM_UP_SECONDS * subjects.size(), 0));
+    int seconds = 0;
+    double share = 1;
+    while (share > SETTLED_COMPILER_SHARE
+        && seconds < run.amount(LONGEST_WARM_UP_SECONDS * subjects.size(), 0)) {
+      share =
+          measure(subjects, 1, WARM_UP_STEP_SECONDS).get(0).stream()
+              .mapToDouble(usage -> usage.compilerMicros() / usage.micros())
+              .max()
+              .orElseThrow();
+      seconds += WARM_UP_STEP_SECONDS;
+      System.err.printf("  warming up; compiling takes %.1f%% of the CPU%n", 100 * share);
+    }
     for (Subject subject : subjects) {
       subject.endWarmUp();
     }
-    // Most of the warm-up's applications finish, and the compilers empty their queues.
-    SECONDS.sleep(run.amount(30, 0));
+    // Most of the warm-up's applications finish.
+    SECONDS.sleep(run.amount(20, 0));
+    return seconds;
   }
 
   /** For each window, what each subject used in it. */
@@ -88,10 +107,10 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
     return usages;
   }
 
-  private void print(List<List<Usage>> windows, int seconds, Report report) {
+  private void print(int warmUpSeconds, List<List<Usage>> windows, int seconds, Report report) {
     report.paragraph(
-        "`%s`: %d windows of %d s. Medians, with their range in brackets; the rest are means."
-            .formatted(name, windows.size(), seconds));
+        "`%s`: %d windows of %d s, after %d s of warm-up. Medians, with their range in brackets; the rest are means."
+            .formatted(name, windows.size(), seconds, warmUpSeconds));
     List<List<String>> rows = new ArrayList<>();
     for (int i = 0; i <= others.size(); i++) {
       Rules rules = i == 0 ? Rules.NONE : others.get(i - 1);
@@ -99,7 +118,7 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
       List<Usage> usages = windows.stream().map(window -> window.get(subject)).toList();
       rows.add(row(rules.label, usages, seconds));
       if (i > 0) {
-        judge(rules, Sample.of(windows, w -> ratio(w.get(subject), w.get(0))), report);
+        judge(rules, subject, windows, report);
       }
     }
     report.table(
@@ -107,20 +126,25 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
             "ResourceManager",
             "CPU per heartbeat, µs",
             "of which in Weft's threads",
-            "compiling, which is left out",
+            "of which compiling",
             "applications a second"),
         rows);
     checkPace(windows, seconds, report);
   }
 
-  private static double ratio(Usage usage, Usage bare) {
-    return usage.microsPerHeartbeat() / bare.microsPerHeartbeat();
+  private static Sample ratios(
+      int subject, List<List<Usage>> windows, ToDoubleFunction<Usage> figure) {
+    return Sample.of(
+        windows, all -> figure.applyAsDouble(all.get(subject)) / figure.applyAsDouble(all.get(0)));
   }
 
-  private void judge(Rules rules, Sample ratios, Report report) {
+  private void judge(Rules rules, int subject, List<List<Usage>> windows, Report report) {
+    Sample ratios = ratios(subject, windows, Usage::microsPerHeartbeat);
+    Sample warm = ratios(subject, windows, Usage::microsWithoutCompiling);
     report.target(
         "`%s`: CPU per heartbeat, %s / no agent".formatted(name, rules.label),
-        "%.3f ± %.3f (mean, 95%% confidence)".formatted(ratios.mean(), ratios.marginOfMean()),
+        "%.3f ± %.3f (mean, 95%% confidence); without compiling %.3f ± %.3f"
+            .formatted(ratios.mean(), ratios.marginOfMean(), warm.mean(), warm.marginOfMean()),
         rules == Rules.NONE ? "0.990 to 1.010" : "at most %.3f".formatted(rules.goal),
         ratios.mean() <= rules.goal && (rules != Rules.NONE || ratios.mean() >= 0.99));
   }

@@ -26,7 +26,7 @@ public final class ResourceManagerSuite implements Suite {
       Stream.concat(
               USUAL.stream(),
               Stream.of(
-                  new Comparison("steer", List.of(Rules.WHOLE_PACK), SYNCHRONOUS),
+                  new Comparison("cpu-otlp", List.of(Rules.WHOLE_PACK), Map.of()),
                   new Comparison("lifecycles", List.of(Rules.LIFECYCLES), Map.of()),
                   new Comparison("control", List.of(Rules.NONE), SYNCHRONOUS)))
           .toList();
@@ -90,7 +90,7 @@ public final class ResourceManagerSuite implements Suite {
 
   private static double millisToStart(Run run, Rules rules, int round) throws IOException {
     String name = START + (rules == Rules.NONE ? ".bare." : ".weft.") + round;
-    try (Subject subject = new Subject(run.trial(name), rules, Map.of(), List.of())) {
+    try (Subject subject = new Subject(run.trial(name), rules, Map.of())) {
       return subject.millisToStart();
     }
   }

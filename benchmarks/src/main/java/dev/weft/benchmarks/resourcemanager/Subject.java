@@ -54,9 +54,6 @@ final class Subject implements AutoCloseable {
     "-XX:-UseDynamicNumberOfCompilerThreads"
   };
 
-  /** With the fast load, a minute then compiles what an hour or more would in production. */
-  private static final String EAGER_COMPILER = "-XX:CompileThresholdScaling=0.1";
-
   private final Trial trial;
   private final List<String> nameFlags;
   private final Instant launched;
@@ -65,11 +62,6 @@ final class Subject implements AutoCloseable {
 
   /** Returns once the ResourceManager is active. It owns the trial from here on. */
   Subject(Trial trial, Rules rules, Map<String, String> settings) throws IOException {
-    this(trial, rules, settings, List.of(EAGER_COMPILER));
-  }
-
-  Subject(Trial trial, Rules rules, Map<String, String> settings, List<String> jvmFlags)
-      throws IOException {
     this.trial = trial;
     nameFlags = resolveNodesToLoopback(trial.file("hosts"));
     ClusterSpec spec =
@@ -81,7 +73,6 @@ final class Subject implements AutoCloseable {
     HADOOP_DEFAULTS.forEach(spec::set);
     settings.forEach(spec::set);
     List<String> flags = new ArrayList<>(nameFlags);
-    flags.addAll(jvmFlags);
     flags.addAll(rules.flags(trial));
     spec.jvmFlags(Role.RESOURCE_MANAGER, flags.toArray(String[]::new));
     launched = Instant.now();

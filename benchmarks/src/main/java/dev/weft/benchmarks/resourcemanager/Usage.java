@@ -40,8 +40,12 @@ record Usage(
     return total / (double) heartbeats;
   }
 
-  /** Without compiling, which is paid once, and which the warm-up does early and in excess. */
   double microsPerHeartbeat() {
+    return perHeartbeat(micros);
+  }
+
+  /** Compiling is paid once, so this is nearer to what a daemon pays after hours. */
+  double microsWithoutCompiling() {
     return perHeartbeat(micros - compilerMicros);
   }
 
