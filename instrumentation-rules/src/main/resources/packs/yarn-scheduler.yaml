@@ -24,6 +24,8 @@ rules:
           AbsoluteUsedCapacity: this.getAbsoluteUsedCapacity()
           ApplicationNumber: this.applicationAttemptMap.size() | this.getNumApplications()
           ResourceUsage: this.usedResources
+          AMLimit: this.getAMResourceLimit() | null
+          AMUsed: this.queueResourceUsage.getAMUsed()
           Containers: this.numContainers
           Policy: this.queueOrderingPolicy.configName | null
       - title: CapacityScheduler
@@ -57,6 +59,9 @@ rules:
           ApplicationNumber: this.getNumRunnableApps()
           PendingApplications: this.metrics.getAppsPending()
           ResourceUsage: this.resourceUsage
+          MaxAMShare: this.maxAMShare | null
+          AMLimitMB: this.metrics.getMaxAMShareMB()
+          AMUsed: this.amResourceUsage | null
           Containers: this.metrics.getAllocatedContainers()
       - title: FairScheduler
         values:

@@ -28,6 +28,8 @@ class SchedulerPackIT {
     assertThat(adhoc.get("ApplicationNumber").number()).isEqualTo(2);
     assertThat(adhoc.get("AbsoluteCapacity").number()).isEqualTo(0.25);
     assertThat(adhoc.get("AbsoluteUsedCapacity").number()).isPositive();
+    assertThat(adhoc.get("AMUsed").text()).startsWith("<memory:256,");
+    assertThat(adhoc.get("AMLimit").text()).startsWith("<memory:128,");
   }
 
   @Test
@@ -38,6 +40,8 @@ class SchedulerPackIT {
     Json etl = fair.queues.block("root.batch.etl").get("values");
     assertThat(adhoc.get("Containers").number()).isPositive();
     assertThat(adhoc.get("PendingApplications").number()).isEqualTo(1);
+    assertThat(adhoc.get("AMUsed").text()).startsWith("<memory:256,");
+    assertThat(adhoc.get("AMLimitMB").number()).isPositive();
     assertThat(etl.get("Weight").number()).isEqualTo(2.5);
     assertThat(etl.get("MaxShare").text()).isEqualTo("<memory:4096, vCores:8>");
   }
