@@ -21,8 +21,6 @@ public final class Demo {
       receivers:
         - type: file
           dir: ${weft.out}
-        - type: console
-          rows: 4
       rules:
         - name: yarn.scheduler
           every: 4s
@@ -49,13 +47,10 @@ public final class Demo {
     }
 
     System.out.println("Starting a Hadoop " + Hadoop.LATEST + " ResourceManager and NodeManager");
-    YarnCluster cluster = spec.start();
-    try (cluster) {
+    try (YarnCluster cluster = spec.start()) {
       runApplications(cluster);
       System.out.println("Stopping the cluster");
     }
-    printAgentOutput("NodeManager", cluster.nodeManager());
-    printAgentOutput("ResourceManager", cluster.resourceManager());
   }
 
   /** Ctrl-C ends the daemons under this thread's feet, which is no failure to report. */
@@ -74,6 +69,7 @@ public final class Demo {
         submit(cluster, "bob", "root.eng.adhoc", new Job().name("quick-query").localizing());
     submit(cluster, "carol", "root.ops", new Job().name("backup").tasks(3)).awaitSuccess();
     submit(cluster, "carol", "root.ops", new Job().name("clean-up").tasks(2)).awaitSuccess();
+    System.out.println("Waiting for alice's and bob's applications to end");
     filler.awaitSuccess();
     heldBack.awaitSuccess();
     // Clients are told FINISHED while the AM is still exiting. This summary is logged at the end.
@@ -89,10 +85,5 @@ public final class Demo {
     Application application = cluster.submit(job.user(user).queue(queue));
     System.out.println(user + " submitted " + application + " to " + queue);
     return application;
-  }
-
-  private static void printAgentOutput(String title, Daemon daemon) {
-    System.out.println("\n" + title);
-    daemon.log().lines().filter(line -> line.startsWith("[weft]")).forEach(System.out::println);
   }
 }
