@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>weft-hdfs-app</artifactId>
-  <description>What tests run on a cluster that has HDFS, and a journal that plays a slow disk.</description>
+  <description>What tests run on the jars of HDFS and MapReduce, and a journal that plays a slow disk.</description>
 
   <dependencies>
     <dependency>
@@ -31,6 +31,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop.thirdparty</groupId>
+      <artifactId>hadoop-shaded-protobuf_3_25</artifactId>
+      <version>1.5.0</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

@@ -65,8 +65,11 @@ rules:
       client.port: this.connection.remotePort
     # The NameNode answers a write only once its edit is on disk, and a router once it has been answered.
     deferred_by:
-      method: org.apache.hadoop.ipc.Server$Call#{postponeResponse,deferResponse}
-      item: this
+      method:
+        - org.apache.hadoop.ipc.Server$Call#{postponeResponse,deferResponse}
+        # Only the making of a callback calls this. It can reply before Hadoop has marked the call as deferred.
+        - org.apache.hadoop.ipc.ProtobufRpcEngine2$Server$CallInfo#getServer
+      item: this.server.getCurCall().get() | this
     until:
       - method: org.apache.hadoop.ipc.Server$RpcCall#{doResponse,setDeferredResponse}
         item: this
