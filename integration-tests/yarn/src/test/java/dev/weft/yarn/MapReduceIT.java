@@ -10,6 +10,7 @@ import dev.weft.testing.Project;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -55,10 +57,12 @@ class MapReduceIT {
 
   @Test
   void healthyJobGetsNoFindings() {
-    Json run = JobRun.of(6, Map.of()).explained();
+    JobRun job = JobRun.of(6, Map.of());
 
-    assertThat(run.get("final_status").text()).isEqualTo("SUCCEEDED");
-    FINDINGS.forEach(kind -> assertThat(run.get(kind).items()).as(kind).isEmpty());
+    for (Json run : List.of(job.explained(), job.explainedByDaemons().get("run"))) {
+      assertThat(run.get("final_status").text()).isEqualTo("SUCCEEDED");
+      FINDINGS.forEach(kind -> assertThat(run.get(kind).items()).as(kind).isEmpty());
+    }
   }
 
   @Test
@@ -109,6 +113,13 @@ class MapReduceIT {
     assertThat(job.findings("stragglers", "id")).containsExactly(job.attempt("m_000002_0"));
     assertThat(job.findings("slow_nodes", "node")).isEmpty();
     assertThat(job.verdict()).contains(job.attempt("m_000002_0"));
+
+    String container = job.containerOf("m_000002_0");
+    Json byDaemons = job.explainedByDaemons();
+    assertThat(byDaemons.get("run").get("stragglers").items())
+        .map(straggler -> straggler.get("id").text())
+        .containsExactly(container);
+    assertThat(byDaemons.get("verdict").text()).contains("straggler", container);
   }
 
   @Test
@@ -201,6 +212,21 @@ class MapReduceIT {
           .get("run");
     }
 
+    /** As if Weft were on no JVM of the application's. The client writes beside the daemons. */
+    Json explainedByDaemons() {
+      Stream<File> files =
+          Stream.of(daemons.toFile().listFiles((folder, name) -> !name.startsWith("WordCount-")));
+      Object[] words = Stream.concat(Stream.of("explain", id, "--json"), files).toArray();
+      return Json.parse(Jvm.weft(words).succeeded().stdout());
+    }
+
+    String containerOf(String suffix) {
+      return trace()
+          .named("mapreduce.attempt " + attempt(suffix))
+          .single()
+          .attribute("yarn.container");
+    }
+
     List<String> findings(String kind, String field) {
       return explained().get(kind).items().stream().map(each -> each.get(field).text()).toList();
     }
@@ -211,7 +237,8 @@ class MapReduceIT {
       String pipe = "cat \"$1\" | \"$2\" -jar \"$3\" explain \"$4\" - \"$5\"";
       Fork explain =
           Fork.start("sh", "-c", pipe, "sh", logs, java, Project.agentJar(), id, daemons);
-      return explain.awaitExit().succeeded().stdout().lines().findFirst().orElseThrow();
+      assertThat(explain.succeeded().stderr()).doesNotContain("other text");
+      return explain.stdout().lines().findFirst().orElseThrow();
     }
   }
 }
