@@ -46,15 +46,13 @@ public final class RpcClientCarrier implements Carrier {
   }
 
   private static final class HeaderTap extends Tap {
-    private final Value serialized = Value.parse("result.toByteArray()", "");
-
     HeaderTap(Probe probe) {
       super(
           probe,
           "carrier",
           Collections.singletonList(Selector.parse(HEADER_FACTORY)),
           Condition.always());
-      readOnExit(Collections.singleton(serialized));
+      readOnExit(Collections.singleton(Value.parse("result", "")));
     }
 
     @Override
@@ -81,13 +79,12 @@ public final class RpcClientCarrier implements Carrier {
     private void addField(Call call) {
       Call span = call.enclosingSpan();
       Object header = call.result();
-      byte[] bytes = (byte[]) serialized.object(call);
-      if (span == null || header == null || bytes == null) {
+      if (span == null || header == null) {
         return;
       }
       try {
         String traceparent = TraceParent.format(span.context());
-        call.replaceResult(TraceField.addTo(header.getClass(), bytes, traceparent));
+        call.replaceResult(TraceField.addTo(header, traceparent));
       } catch (ReflectiveOperationException e) {
         probe().health().dropped("traceparent not sent: Hadoop's request header refuses it");
       }

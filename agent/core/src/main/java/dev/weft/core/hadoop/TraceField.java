@@ -23,26 +23,49 @@ final class TraceField {
   };
 
   // Each engine has its own header class, built on its own copy of protobuf.
-  private static final ClassValue<Method> PARSERS =
-      new ClassValue<Method>() {
+  private static final ClassValue<TraceField> OF_HEADER =
+      new ClassValue<TraceField>() {
         @Override
-        protected Method computeValue(Class<?> header) {
+        protected TraceField computeValue(Class<?> header) {
           try {
-            return header.getMethod("parseFrom", byte[].class);
-          } catch (NoSuchMethodException e) {
+            return new TraceField(header);
+          } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
           }
         }
       };
 
-  private TraceField() {}
+  private final Method parseFields;
+  private final Method toBuilder;
+  private final Method mergeUnknownFields;
+  private final Method build;
 
-  /** A new header of this type: the serialized one, with the field added. */
-  static Object addTo(Class<?> type, byte[] header, String traceparent)
-      throws ReflectiveOperationException {
+  private TraceField(Class<?> header) throws ReflectiveOperationException {
+    String protobuf = header.getSuperclass().getName().replaceFirst("[^.]*$", "");
+    ClassLoader loader = header.getClassLoader();
+    Class<?> fields = Class.forName(protobuf + "UnknownFieldSet", false, loader);
+    parseFields = fields.getMethod("parseFrom", byte[].class);
+    toBuilder = Class.forName(protobuf + "MessageLite", false, loader).getMethod("toBuilder");
+    mergeUnknownFields =
+        Class.forName(protobuf + "Message$Builder", false, loader)
+            .getMethod("mergeUnknownFields", fields);
+    build = toBuilder.getReturnType().getMethod("build");
+  }
+
+  /**
+   * A copy of the header, with the field added. Parsing it into the header would be shorter, but
+   * makes Hadoop 3.5 build protobuf's descriptors, which cost a task several megabytes.
+   */
+  static Object addTo(Object header, String traceparent) throws ReflectiveOperationException {
     byte[] text = traceparent.getBytes(US_ASCII);
-    ByteBuffer both = ByteBuffer.allocate(header.length + TAG_VARINT.length + 1 + text.length);
-    both.put(header).put(TAG_VARINT).put((byte) text.length).put(text);
-    return PARSERS.get(type).invoke(null, (Object) both.array());
+    ByteBuffer field = ByteBuffer.allocate(TAG_VARINT.length + 1 + text.length);
+    field.put(TAG_VARINT).put((byte) text.length).put(text);
+    return OF_HEADER.get(header.getClass()).merge(header, field.array());
+  }
+
+  private Object merge(Object header, byte[] field) throws ReflectiveOperationException {
+    Object builder = toBuilder.invoke(header);
+    mergeUnknownFields.invoke(builder, parseFields.invoke(null, (Object) field));
+    return build.invoke(builder);
   }
 }
