@@ -6,6 +6,7 @@ import java.util.List;
 public final class Span {
   private final SpanContext context;
   private final long parentSpanId;
+  private final boolean remoteParent;
   private final String name;
   private final Kind kind;
   private final long startEpochNanos;
@@ -15,6 +16,7 @@ public final class Span {
   private final List<SpanEvent> events;
   private final List<SpanContext> links;
 
+  /** The parent of a server's span is taken to be remote, and any other to be local. */
   public Span(
       SpanContext context,
       long parentSpanId,
@@ -28,6 +30,7 @@ public final class Span {
       List<SpanContext> links) {
     this.context = context;
     this.parentSpanId = parentSpanId;
+    this.remoteParent = parentSpanId != 0 && kind == Kind.SERVER;
     this.name = name;
     this.kind = kind;
     this.startEpochNanos = startEpochNanos;
@@ -38,6 +41,25 @@ public final class Span {
     this.links = links;
   }
 
+  private Span(Span other, boolean remoteParent) {
+    this.context = other.context;
+    this.parentSpanId = other.parentSpanId;
+    this.remoteParent = remoteParent;
+    this.name = other.name;
+    this.kind = other.kind;
+    this.startEpochNanos = other.startEpochNanos;
+    this.endEpochNanos = other.endEpochNanos;
+    this.attributes = other.attributes;
+    this.failed = other.failed;
+    this.events = other.events;
+    this.links = other.links;
+  }
+
+  /** The same span, with its parent in another process or in this one. */
+  public Span withRemoteParent(boolean remote) {
+    return parentSpanId == 0 || remote == remoteParent ? this : new Span(this, remote);
+  }
+
   public SpanContext context() {
     return context;
   }
@@ -45,6 +67,11 @@ public final class Span {
   /** Zero for the root of a trace. */
   public long parentSpanId() {
     return parentSpanId;
+  }
+
+  /** Whether it has a parent, and that is a span of another process. */
+  public boolean hasRemoteParent() {
+    return remoteParent;
   }
 
   public String name() {

@@ -1,5 +1,6 @@
 package dev.weft.testing;
 
+import io.opentelemetry.proto.trace.v1.SpanFlags;
 import io.opentelemetry.proto.trace.v1.Status;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,10 @@ public record Span(
 
   public String parentId() {
     return Otlp.hex(proto.getParentSpanId());
+  }
+
+  public boolean hasRemoteParent() {
+    return (proto.getFlags() & SpanFlags.SPAN_FLAGS_CONTEXT_IS_REMOTE_MASK_VALUE) != 0;
   }
 
   public boolean isChildOf(Span parent) {

@@ -9,15 +9,22 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Adoption {
   private final SpanContext parent;
+  private final boolean remote;
   private final AtomicInteger room;
 
-  public Adoption(SpanContext parent, int mostSampled) {
+  public Adoption(SpanContext parent, boolean remote, int mostSampled) {
     this.parent = parent;
+    this.remote = remote;
     room = new AtomicInteger(mostSampled);
   }
 
   public SpanContext parent() {
     return parent;
+  }
+
+  /** Whether the parent is another JVM's span. */
+  public boolean isRemote() {
+    return remote;
   }
 
   /** Whether one more child may be sampled. */

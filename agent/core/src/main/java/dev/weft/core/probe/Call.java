@@ -49,6 +49,7 @@ public final class Call implements Roots {
   private long traceIdLow;
   private long spanId;
   private long parentSpanId;
+  private boolean remoteParent;
   private boolean sampled;
   private @Nullable String traceState;
 
@@ -128,17 +129,53 @@ public final class Call implements Roots {
   }
 
   /**
-   * Makes this call a span: a child of the enclosing one, else of the process's own parent, else
-   * the root of a new trace that is sampled at the given share.
+   * Makes this call a span: a child of the enclosing one, be it Weft's or the OpenTelemetry
+   * agent's, else of the process's own parent, else the root of a new trace that is sampled at the
+   * given share.
    */
   public void beginSpan(double share) {
+    if (beginUnderOtelAgent()) {
+      return;
+    }
     Call parent = enclosingSpan();
     if (parent != null) {
       begin(parent.traceIdHigh, parent.traceIdLow, random(), parent.spanId, parent.sampled);
       inherit(parent.traceState);
     } else {
-      beginSpanUnder(TraceParent.OF_PROCESS, share);
+      beginSpanUnder(TraceParent.OF_PROCESS, true, share);
     }
+  }
+
+  /** Makes this call a child of that agent's current span, if that is the nearest one. */
+  public boolean beginUnderOtelAgent() {
+    SpanContext theirs = OtelAgent.currentSpan();
+    if (theirs == null || isInSpanNearerThan(theirs)) {
+      return false;
+    }
+    beginSpanUnder(theirs, 0);
+    return true;
+  }
+
+  /**
+   * A span of Weft's is nearer when it began beneath theirs, and wins when it has another trace.
+   */
+  private boolean isInSpanNearerThan(SpanContext theirs) {
+    for (Call span = enclosingSpan(); span != null; span = span.enclosingSpan()) {
+      if (span.parentSpanId == theirs.spanId()
+          || span.parentSpanId == 0
+          || span.traceIdLow != theirs.traceIdLow()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Like {@link #beginSpanUnder(SpanContext, double)}, for a parent that may be another process's.
+   */
+  public void beginSpanUnder(@Nullable SpanContext parent, boolean remote, double share) {
+    beginSpanUnder(parent, share);
+    remoteParent = remote;
   }
 
   /** Makes this call a child of a span from elsewhere, or, given none, the root of a new trace. */
@@ -169,6 +206,10 @@ public final class Call implements Roots {
 
   public long parentSpanId() {
     return parentSpanId;
+  }
+
+  public boolean hasRemoteParent() {
+    return remoteParent;
   }
 
   /** This call's span, to hand on. */
@@ -277,6 +318,7 @@ public final class Call implements Roots {
     traceIdLow = low;
     spanId = id;
     parentSpanId = parentId;
+    remoteParent = false;
     sampled = isSampled;
     if (position != HostThread.NONE) {
       thread.context = position;

@@ -8,6 +8,9 @@ public interface FollowedEntities {
   /** Null when the entity is not followed, or not traced. */
   @Nullable SpanContext spanOf(String id);
 
+  /** Whether this JVM has ever had such an entity. */
+  boolean hasSeenAny();
+
   /** Puts a note on the entity's present state, if it is followed. */
   void note(String id, String text);
 

@@ -49,16 +49,17 @@ public final class Reporter {
     long end = start + Math.max(0, endNanos - call.startNanos());
     span(
         new Span(
-            context,
-            call.parentSpanId(),
-            name,
-            kind,
-            start,
-            end,
-            attributes,
-            failed,
-            Collections.emptyList(),
-            Collections.emptyList()));
+                context,
+                call.parentSpanId(),
+                name,
+                kind,
+                start,
+                end,
+                attributes,
+                failed,
+                Collections.emptyList(),
+                Collections.emptyList())
+            .withRemoteParent(call.hasRemoteParent()));
     return context;
   }
 

@@ -36,6 +36,12 @@ public final class Services {
     return followed.get(ruleName);
   }
 
+  /** Whether the spans of that rule's entities come from another JVM, as this one has seen none. */
+  public boolean isRemote(String ruleName) {
+    FollowedEntities entities = followed.get(ruleName);
+    return entities == null || !entities.hasSeenAny();
+  }
+
   /** See {@link FollowedEntities#rootProgressed}. */
   public void announceProgress(String root, long now) {
     for (FollowedEntities entities : followed.values()) {

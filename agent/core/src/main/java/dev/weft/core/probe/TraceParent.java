@@ -74,7 +74,7 @@ public final class TraceParent {
     return true;
   }
 
-  private static long hex(String text, int from, int to) {
+  static long hex(String text, int from, int to) {
     long value = 0;
     for (int i = from; i < to; i++) {
       value = value << 4 | Character.digit(text.charAt(i), 16);

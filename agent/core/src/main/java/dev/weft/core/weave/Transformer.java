@@ -3,6 +3,7 @@ package dev.weft.core.weave;
 import static java.util.Objects.requireNonNull;
 
 import com.blogspot.mydailyjava.weaklockfree.WeakConcurrentMap;
+import dev.weft.core.probe.OtelAgent;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.support.Log;
@@ -108,6 +109,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   private static byte[] weave(Orders orders, byte[] bytes, Map<Match, Integer> siteIds) {
+    OtelAgent.lookFor();
     AdviceWriter writer = new AdviceWriter(bytes, siteIds);
     byte[] woven = writer.weave();
     for (Map.Entry<Match, Integer> site : siteIds.entrySet()) {

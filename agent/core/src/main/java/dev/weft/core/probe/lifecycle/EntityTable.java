@@ -13,6 +13,8 @@ final class EntityTable {
 
   final Queue<Generation> retired = new ConcurrentLinkedQueue<>();
 
+  volatile boolean hasSeenAny;
+
   private volatile Generation current = newGeneration();
 
   Generation current() {

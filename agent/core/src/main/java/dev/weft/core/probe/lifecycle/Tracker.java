@@ -200,6 +200,11 @@ final class Tracker implements FollowedEntities {
   }
 
   @Override
+  public boolean hasSeenAny() {
+    return table.hasSeenAny;
+  }
+
+  @Override
   public @Nullable SpanContext spanOf(String id) {
     Entity entity = get(id);
     return entity != null && entity.traced ? entity.span : null;
@@ -224,6 +229,7 @@ final class Tracker implements FollowedEntities {
       }
     }
     Entity entity = new Entity(rule.name, id, root != null ? root : id, parentRule, parentId, now);
+    table.hasSeenAny = true;
     long started = storedStartMillis(roots);
     entity.storedStartMillis = started < watchedSinceMillis ? started : 0;
     return entity;

@@ -88,16 +88,17 @@ final class OpenCall {
       long start = Clock.epochNanos(begun.startNanos);
       Span span =
           new Span(
-              begun.span,
-              begun.parentSpanId,
-              begun.name,
-              begun.kind,
-              start,
-              start + nanos,
-              slow ? attributes.with(Attributes.of(Names.SLOW, true)) : attributes,
-              failed,
-              Collections.emptyList(),
-              Collections.emptyList());
+                  begun.span,
+                  begun.parentSpanId,
+                  begun.name,
+                  begun.kind,
+                  start,
+                  start + nanos,
+                  slow ? attributes.with(Attributes.of(Names.SLOW, true)) : attributes,
+                  failed,
+                  Collections.emptyList(),
+                  Collections.emptyList())
+              .withRemoteParent(begun.remoteParent);
       reporter.span(span);
       if (slow) {
         SlowCalls.OF_JVM.slowest.add(SlowestCalls.describe(span), nanos, begun.startNanos + nanos);
@@ -120,6 +121,7 @@ final class OpenCall {
     private final boolean exportsFailure;
     private final SpanContext span;
     private final long parentSpanId;
+    private final boolean remoteParent;
 
     Return(TimedSite site, Call call, long nanos, Key key, boolean failed) {
       this.nanos = nanos;
@@ -133,6 +135,7 @@ final class OpenCall {
       exportsFailure = site.exportsFailure(call);
       span = call.contextToExport();
       parentSpanId = call.parentSpanId();
+      remoteParent = call.hasRemoteParent();
     }
   }
 

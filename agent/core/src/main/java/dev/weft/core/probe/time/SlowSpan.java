@@ -32,6 +32,7 @@ final class SlowSpan {
   private Attributes attributes;
   private SpanContext trace;
   private long parentSpanId;
+  private boolean remoteParent;
   private int size = 1;
 
   /** Whether other spans, perhaps in other JVMs, may carry its trace id already. */
@@ -60,6 +61,7 @@ final class SlowSpan {
     trace = call.contextToExport();
     spanId = trace.spanId();
     parentSpanId = call.parentSpanId();
+    remoteParent = call.hasRemoteParent();
   }
 
   long nanos() {
@@ -92,6 +94,7 @@ final class SlowSpan {
       traceIsShared = true;
     }
     earlier.parentSpanId = spanId;
+    earlier.remoteParent = false;
     inner.add(earlier);
     size += earlier.size;
     return true;
@@ -117,16 +120,17 @@ final class SlowSpan {
     long start = Clock.epochNanos(startNanos);
     Span span =
         new Span(
-            context,
-            parentSpanId,
-            name,
-            site.kind(),
-            start,
-            start + nanos(),
-            attributes,
-            failed,
-            Collections.emptyList(),
-            Collections.emptyList());
+                context,
+                parentSpanId,
+                name,
+                site.kind(),
+                start,
+                start + nanos(),
+                attributes,
+                failed,
+                Collections.emptyList(),
+                Collections.emptyList())
+            .withRemoteParent(remoteParent);
     reporter.span(span);
     if (series != null) {
       series.exemplify(new Exemplar((double) nanos() / 1e9, start + nanos(), context));

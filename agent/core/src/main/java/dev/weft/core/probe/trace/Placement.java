@@ -55,16 +55,26 @@ final class Placement {
   /** Begins the call's span in a root's trace. The trace's id decides whether it is sampled. */
   void beginIn(String rootId, Call call, double share) {
     long low = Ids.traceIdLow(rootId);
+    long parentId = 0;
+    boolean remote = false;
+    for (Map.Entry<String, Value> candidate : parents.entrySet()) {
+      String id = candidate.getValue().text(call);
+      if (id != null) {
+        parentId = Ids.spanId(candidate.getKey(), id);
+        remote = services.isRemote(candidate.getKey());
+        break;
+      }
+    }
     SpanContext parent =
-        new SpanContext(Ids.traceIdHigh(rootId), low, parentOf(call), Ids.isSampled(low, share));
+        new SpanContext(Ids.traceIdHigh(rootId), low, parentId, Ids.isSampled(low, share));
     if (mostAdopted > 0 && parent.spanId() != 0) {
-      services.adopt(new Adoption(parent, mostAdopted));
+      services.adopt(new Adoption(parent, remote, mostAdopted));
     }
     Call enclosing = call.enclosingSpan();
     if (enclosing != null && enclosing.context().traceIdLow() == low && parent.spanId() == 0) {
       call.beginSpan(share);
     } else {
-      call.beginSpanUnder(parent, share);
+      call.beginSpanUnder(parent, remote, share);
     }
   }
 
@@ -87,18 +97,8 @@ final class Placement {
             parent.spanId(),
             sampled,
             parent.traceState()),
+        adoption.isRemote(),
         share);
     return true;
-  }
-
-  /** Zero for none. */
-  private long parentOf(Call call) {
-    for (Map.Entry<String, Value> parent : parents.entrySet()) {
-      String id = parent.getValue().text(call);
-      if (id != null) {
-        return Ids.spanId(parent.getKey(), id);
-      }
-    }
-    return 0;
   }
 }

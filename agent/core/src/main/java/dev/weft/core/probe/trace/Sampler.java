@@ -3,6 +3,7 @@ package dev.weft.core.probe.trace;
 import dev.weft.core.path.Glob;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.OtelEnvironment;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,14 +56,15 @@ final class Sampler {
    * A child always follows its parent, so the parent-based samplers mean the same as the others.
    */
   private static double shareFromEnvironment() {
-    String sampler = variable("OTEL_TRACES_SAMPLER", "always_on").toLowerCase(Locale.ROOT);
+    OtelEnvironment environment = OtelEnvironment.ofThisJvm();
+    String sampler = environment.get("OTEL_TRACES_SAMPLER", "always_on").toLowerCase(Locale.ROOT);
     switch (sampler.replace("parentbased_", "")) {
       case "always_on":
         return 1;
       case "always_off":
         return 0;
       case "traceidratio":
-        return ratio(variable("OTEL_TRACES_SAMPLER_ARG", "1"));
+        return ratio(environment.get("OTEL_TRACES_SAMPLER_ARG", "1"));
       default:
         Log.say(
             "OTEL_TRACES_SAMPLER "
@@ -86,11 +88,6 @@ final class Sampler {
             + Text.quote(argument)
             + " is not a number from 0 to 1, so all traces are kept");
     return 1;
-  }
-
-  private static String variable(String name, String otherwise) {
-    String value = System.getenv(name);
-    return value == null || value.trim().isEmpty() ? otherwise : value.trim();
   }
 
   private static final class NamedShare {

@@ -77,9 +77,15 @@ final class TracedSite extends TimedSite {
       placement.beginIn(root, call, share);
     } else if (incoming == null && call.enclosingSpan() != null) {
       call.beginSpan(share);
-    } else if (caller != null || !placement.beginAdopted(call, share)) {
+    } else if (!call.beginUnderOtelAgent()) {
+      beginOutermost(call, caller, share);
+    }
+  }
+
+  private void beginOutermost(Call call, @Nullable SpanContext caller, double share) {
+    if (caller != null || !placement.beginAdopted(call, share)) {
       if (kind == Span.Kind.SERVER) {
-        call.beginSpanUnder(caller, share);
+        call.beginSpanUnder(caller, true, share);
       } else {
         call.beginSpan(share);
       }

@@ -52,9 +52,8 @@ final class SpanEncoder {
 
   private static void span(MessageWriter out, Span span) {
     int start = out.begin(SPANS);
-    boolean hasParent = span.parentSpanId() != 0;
     ids(out, span.context());
-    if (hasParent) {
+    if (span.parentSpanId() != 0) {
       out.spanId(PARENT_SPAN_ID, span.parentSpanId());
     }
     out.string(NAME, span.name());
@@ -69,8 +68,7 @@ final class SpanEncoder {
       out.enumNumber(STATUS_CODE, STATUS_ERROR);
     }
     out.end(status);
-    boolean hasRemoteParent = hasParent && span.kind() == Span.Kind.SERVER;
-    out.fixed32(FLAGS, flags(span.context()) | (hasRemoteParent ? REMOTE : 0));
+    out.fixed32(FLAGS, flags(span.context()) | (span.hasRemoteParent() ? REMOTE : 0));
     out.end(start);
   }
 

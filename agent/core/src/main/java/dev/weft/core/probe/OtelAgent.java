@@ -1,0 +1,74 @@
+package dev.weft.core.probe;
+
+import dev.weft.api.SpanContext;
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The OpenTelemetry Java agent in the same JVM, whose current span Weft's spans go beneath. Weft
+ * only reads it: were Weft's span made current, what the host adds to "its" span would be lost.
+ */
+public final class OtelAgent {
+  /** That agent puts its own copy of the API on the boot class path. */
+  private static final String API = "io.opentelemetry.javaagent.shaded.io.opentelemetry.api.trace.";
+
+  /**
+   * Not volatile: it is set before the site that reads it is published, and its fields are final.
+   */
+  private static @Nullable OtelAgent found;
+
+  private final Method current;
+  private final Method spanContext;
+  private final Method isValid;
+  private final Method traceId;
+  private final Method spanId;
+  private final Method isSampled;
+
+  private OtelAgent(Class<?> span) throws NoSuchMethodException {
+    current = span.getMethod("current");
+    spanContext = span.getMethod("getSpanContext");
+    Class<?> context = spanContext.getReturnType();
+    isValid = context.getMethod("isValid");
+    traceId = context.getMethod("getTraceId");
+    spanId = context.getMethod("getSpanId");
+    isSampled = context.getMethod("isSampled");
+  }
+
+  /**
+   * Called as a method is woven. The host's classes load after every agent has started, so the
+   * order of the agents does not matter.
+   */
+  public static void lookFor() {
+    if (found == null) {
+      try {
+        found = new OtelAgent(Class.forName(API + "Span", false, null));
+      } catch (ReflectiveOperationException | LinkageError absent) {
+        // It may yet be attached, so the next method looks again.
+      }
+    }
+  }
+
+  /** Null when this thread is in none of its spans. Without that agent, this is one read. */
+  static @Nullable SpanContext currentSpan() {
+    OtelAgent agent = found;
+    return agent == null ? null : agent.read();
+  }
+
+  private @Nullable SpanContext read() {
+    try {
+      Object context = spanContext.invoke(current.invoke(null));
+      if (!(Boolean) isValid.invoke(context)) {
+        return null;
+      }
+      String trace = (String) traceId.invoke(context);
+      return new SpanContext(
+          TraceParent.hex(trace, 0, 16),
+          TraceParent.hex(trace, 16, 32),
+          TraceParent.hex((String) spanId.invoke(context), 0, 16),
+          (Boolean) isSampled.invoke(context));
+    } catch (ReflectiveOperationException e) {
+      // Its fault must not cost Weft the call, which then starts a trace of its own.
+      return null;
+    }
+  }
+}
