@@ -66,7 +66,7 @@ public final class AttachCommand implements Callable<Integer> {
   private Tree attach(LocalJvm jvm, MailboxConnection agent)
       throws IOException, InterruptedException {
     Path jar = Paths.get(System.getProperty("weft.jar")).toRealPath();
-    Attacher attacher = new Attacher(jvm, jar);
+    Attacher attacher = new Attacher(jvm);
     attacher.refuseUnlessVisible(jar);
     String argument = rules;
     if (!Packs.names().contains(rules)) {
@@ -74,14 +74,14 @@ public final class AttachCommand implements Callable<Integer> {
       attacher.refuseUnlessVisible(file);
       argument = file.toString();
     }
-    String complaint = attacher.load(argument);
+    String complaint = attacher.load(jar, argument);
     // A new thread takes a moment to get its name.
     for (int i = 0; i < 100 && jvm.weft() == Presence.ABSENT; i++) {
       MILLISECONDS.sleep(30);
     }
     Tree status = agent.statusIfRunning();
     if (status == null) {
-      throw attacher.didNotStart(complaint);
+      throw attacher.didNotStart(jar, complaint);
     }
     return status;
   }

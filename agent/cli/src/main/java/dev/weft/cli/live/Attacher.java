@@ -11,10 +11,11 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Loads the agent through the JDK's Attach API.
+ * Reaches a JVM through the JDK's Attach API, to load the agent or to ask it something.
  *
  * <p>That API knocks with SIGQUIT. A JVM that does not expect it dies, and one that distrusts the
  * caller prints a thread dump on its stdout, so those cases are refused before it is called.
@@ -23,27 +24,50 @@ final class Attacher {
   private static final String API = "com.sun.tools.attach.VirtualMachine";
   private static final int SIGQUIT = 3;
   private static final int MAX_ARGUMENT_BYTES = 1024;
+  private static final int SECONDS_TO_ANSWER = 30;
   private static final int SECONDS_TO_LOAD = 120;
 
   private final LocalJvm jvm;
-  private final Path jar;
 
-  Attacher(LocalJvm jvm, Path jar) {
+  Attacher(LocalJvm jvm) {
     this.jvm = jvm;
-    this.jar = jar;
+  }
+
+  /** The API's main class, if this JVM may be knocked at. */
+  Class<?> safeApi() throws IOException {
+    Class<?> api = api();
+    refuseUnlessSafeToSignal(api);
+    return api;
+  }
+
+  Object attach(Class<?> api) throws ReflectiveOperationException {
+    return api.getMethod("attach", String.class).invoke(null, Long.toString(jvm.pid()));
+  }
+
+  /** Makes one call of the API, with a deadline. */
+  <T> T ask(Callable<T> call) throws IOException {
+    AttachBridge bridge = bridge();
+    try {
+      return TimeLimiter.await("JVM " + jvm.pid(), SECONDS_TO_ANSWER, call);
+    } catch (ExecutionException e) {
+      throw jvm.hasEnded()
+          ? new Failure("JVM " + jvm.pid() + " has ended", e)
+          : cannotAttach(String.valueOf(TimeLimiter.rootCause(e).getMessage()).trim());
+    } finally {
+      bridge.close();
+    }
   }
 
   /**
    * Returns what the API complained of, or nothing. A complaint need not mean failure: Java 8 and
    * later versions misread each other's word for success.
    */
-  String load(String rules) throws IOException {
-    Class<?> api = api();
-    refuseBadArgument(rules);
-    refuseUnlessSafeToSignal(api);
+  String load(Path jar, String rules) throws IOException {
+    refuseBadArgument(jar, rules);
+    Class<?> api = safeApi();
     AttachBridge bridge = bridge();
     try {
-      return TimeLimiter.await("JVM " + jvm.pid(), SECONDS_TO_LOAD, () -> load(api, rules));
+      return TimeLimiter.await("JVM " + jvm.pid(), SECONDS_TO_LOAD, () -> load(api, jar, rules));
     } catch (ExecutionException e) {
       return String.valueOf(TimeLimiter.rootCause(e).getMessage()).trim();
     } finally {
@@ -51,8 +75,8 @@ final class Attacher {
     }
   }
 
-  private String load(Class<?> api, String rules) throws ReflectiveOperationException {
-    Object machine = api.getMethod("attach", String.class).invoke(null, Long.toString(jvm.pid()));
+  private String load(Class<?> api, Path jar, String rules) throws ReflectiveOperationException {
+    Object machine = attach(api);
     try {
       api.getMethod("loadAgent", String.class, String.class).invoke(machine, jar.toString(), rules);
     } finally {
@@ -83,7 +107,7 @@ final class Attacher {
     }
   }
 
-  private void refuseBadArgument(String rules) {
+  private void refuseBadArgument(Path jar, String rules) {
     if (jar.toString().contains("=")) {
       throw new Failure("a JVM cannot load an agent whose path has = in it; move " + jar);
     }
@@ -158,7 +182,7 @@ final class Attacher {
   }
 
   /** For when {@link #load} has returned, and Weft does not answer. */
-  Failure didNotStart(String complaint) {
+  Failure didNotStart(Path jar, String complaint) {
     String cure =
         jvm.isAnotherUsers()
             ? "check that " + jvm.user().getName() + " can read " + jar + ", and see its stderr"

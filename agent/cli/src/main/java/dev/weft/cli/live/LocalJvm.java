@@ -133,7 +133,12 @@ final class LocalJvm {
   }
 
   boolean canSee(Path absolute) {
-    return Files.exists(sharesOurFiles() ? absolute : Paths.get(proc + "/root" + absolute));
+    return Files.exists(reach(absolute));
+  }
+
+  /** Where this process finds a file that the JVM knows by this path. */
+  Path reach(Path absolute) {
+    return sharesOurFiles() ? absolute : Paths.get(proc + "/root" + absolute);
   }
 
   /** Whether it has a pid namespace of its own. Kernels before 4.1 show no {@link #ownPid}. */

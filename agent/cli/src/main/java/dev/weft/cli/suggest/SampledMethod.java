@@ -1,0 +1,33 @@
+package dev.weft.cli.suggest;
+
+import org.jspecify.annotations.Nullable;
+
+/** How often one of the application's methods was on a stack, and whether it is worth timing. */
+final class SampledMethod {
+  final String selector;
+  int samples;
+  int waiting;
+
+  /** The samples in which a loop or a recursion of a caller's had called it. */
+  int repeated;
+
+  private final boolean small;
+
+  SampledMethod(String selector, boolean small) {
+    this.selector = selector;
+    this.small = small;
+  }
+
+  /**
+   * Null when it should be timed. Stacks do not count calls, so a method that computes is judged by
+   * its code. One that waits takes long enough whatever it looks like.
+   */
+  @Nullable String whyLeftOut() {
+    if (waiting * 10 >= samples) {
+      return null;
+    } else if (small) {
+      return "too small to be worth timing";
+    }
+    return repeated * 2 >= samples ? "computes inside a loop or recursion" : null;
+  }
+}

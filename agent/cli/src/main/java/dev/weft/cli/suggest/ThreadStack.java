@@ -1,0 +1,80 @@
+package dev.weft.cli.suggest;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One thread in one of HotSpot's thread dumps. */
+final class ThreadStack {
+  private static final Pattern HEADER = Pattern.compile("(?: cpu=(\\S+).*)? (tid=\\S+ nid=\\S+)");
+  private static final Pattern FRAME =
+      Pattern.compile("\tat ([^(]+)\\.([^.(]+)\\((?:.*:(\\d{1,9})|(.*Native Method)|.*)\\)");
+  private static final int NATIVE = -2;
+  private static final int NO_LINE = -1;
+
+  /** The same in every dump. */
+  final String id;
+
+  /** The processor time that it has used, as text. Dumps have it from Java 11 on. */
+  final @Nullable String cpu;
+
+  /** Outermost first. */
+  final List<StackTraceElement> frames = new ArrayList<>();
+
+  private String state = "RUNNABLE";
+
+  private ThreadStack(String id, @Nullable String cpu) {
+    this.id = id;
+    this.cpu = cpu;
+  }
+
+  /** Those that are in Java code. */
+  static List<ThreadStack> allIn(String dump) {
+    List<ThreadStack> threads = new ArrayList<>();
+    ThreadStack current = null;
+    for (String line : dump.split("\r?\n", -1)) {
+      Matcher header = line.startsWith("\t") ? null : HEADER.matcher(line);
+      if (header != null && header.find()) {
+        current = new ThreadStack(header.group(2), header.group(1));
+        threads.add(current);
+      } else if (line.isEmpty()) {
+        // What follows may be a report of a deadlock, which repeats stacks without a header.
+        current = null;
+      } else if (current != null) {
+        current.read(line);
+      }
+    }
+    threads.removeIf(thread -> thread.frames.isEmpty());
+    return threads;
+  }
+
+  private void read(String line) {
+    Matcher frame = FRAME.matcher(line);
+    if (frame.matches()) {
+      int number =
+          frame.group(3) != null
+              ? Integer.parseInt(frame.group(3))
+              : frame.group(4) != null ? NATIVE : NO_LINE;
+      frames.add(0, new StackTraceElement(frame.group(1), frame.group(2), null, number));
+    } else if (line.trim().startsWith("java.lang.Thread.State: ")) {
+      state = line.trim().split(" ", -1)[1];
+    }
+  }
+
+  boolean hasDeadline() {
+    return state.equals("TIMED_WAITING");
+  }
+
+  /** For a lock, a sleep, I/O or other native code, next to any of which timing costs nothing. */
+  boolean isWaiting() {
+    StackTraceElement top = frames.get(frames.size() - 1);
+    String owner = top.getClassName();
+    return !state.equals("RUNNABLE")
+        || (top.isNativeMethod()
+            && !owner.startsWith("java.lang.")
+            && !owner.startsWith("jdk.internal.")
+            && !owner.startsWith("sun.misc."));
+  }
+}

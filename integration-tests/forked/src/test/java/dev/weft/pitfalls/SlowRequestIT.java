@@ -1,0 +1,184 @@
+package dev.weft.pitfalls;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.docs.CodeBlock;
+import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Jdks;
+import dev.weft.testing.Jvm;
+import dev.weft.testing.Project;
+import dev.weft.testing.Scratch;
+import dev.weft.testing.Suite;
+import dev.weft.testing.Telemetry;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Runs the commands of {@code docs/slow-request.md} against a real Spring Boot jar. */
+@InSuite(Suite.CI)
+class SlowRequestIT {
+  private static final Path PAGE = Project.file("docs/slow-request.md");
+  private static final String WEFT = "java -jar weft-agent.jar ";
+
+  private static final String SHOP =
+      """
+      package shop;
+      import java.util.concurrent.*;
+      import org.springframework.boot.*;
+      import org.springframework.boot.autoconfigure.*;
+      import org.springframework.web.bind.annotation.*;
+
+      @SpringBootApplication
+      public class ShopApplication {
+        public static void main(String[] arguments) {
+          var context = SpringApplication.run(ShopApplication.class, arguments);
+          System.out.println("port " + context.getEnvironment().getProperty("local.server.port"));
+        }
+      }
+
+      @RestController
+      class Orders {
+        private final Stock stock;
+        Orders(Stock stock) { this.stock = stock; }
+        @GetMapping("/checkout") String checkout(@RequestParam long patience) throws Exception {
+          return stock.reserve(patience) ? "reserved" : "sold out";
+        }
+      }
+
+      @org.springframework.stereotype.Service
+      class Stock {
+        private final Semaphore connections = new Semaphore(0);
+        boolean reserve(long patience) throws Exception {
+          return connections.tryAcquire(patience, TimeUnit.MILLISECONDS);
+        }
+      }
+      """;
+
+  @Test
+  void pageLeadsFromAPidToTheCauseOfASlowRequest() throws Exception {
+    List<String> commands =
+        CodeBlock.in(PAGE).stream()
+            .filter(block -> block.language().equals("sh"))
+            .flatMap(block -> block.text().lines())
+            .toList();
+    assertThat(commands).hasSize(4).allMatch(command -> command.startsWith(WEFT));
+    Path jar = fatJar();
+
+    try (Fork shop =
+        Jvm.jar(jar)
+            .on(Jdks.require(17))
+            .withArguments("--server.address=127.0.0.1", "--server.port=0")
+            .start()) {
+      String port = shop.awaitStdout("port ").replace("port ", "");
+      request(port, 0);
+      Thread customers = new Thread(() -> keepRequesting(port));
+      customers.setDaemon(true);
+      customers.start();
+
+      // Shorter than the default, to spare the test's time.
+      assertThat(run(shop, commands.get(0) + " --duration 1s"))
+          .contains("- shop.Orders#checkout", "- shop.Stock#reserve", "ShopApplication, pid")
+          .doesNotContain("- org.", "#main");
+      Fork.patiently()
+          .until(() -> !Telemetry.read(shop.folder().resolve("weft-out")).spans().isEmpty());
+      assertThat(run(shop, commands.get(1)))
+          .containsPattern("ms .* app.duration Stock.reserve")
+          .containsPattern("[0-9a-f]{32} +http-nio.* Orders.checkout, .* in Stock.reserve");
+      Fork.patiently()
+          .untilAsserted(
+              () ->
+                  assertThat(run(shop, commands.get(2)))
+                      .containsPattern("^Orders.checkout took .* in Stock.reserve")
+                      .containsSubsequence(
+                          "on http-nio", "Semaphore.tryAcquire(", "at shop.Stock.reserve("));
+
+      shop.rewriteRules(
+          CodeBlock.in(PAGE).stream()
+              .filter(block -> block.text().contains("@"))
+              .findFirst()
+              .orElseThrow()
+              .text());
+      shop.awaitStderr("reloaded");
+      assertThat(run(shop, WEFT + "check rules.yaml --classpath " + jar))
+          .contains("shop.Orders#checkout", "shop.Stock#reserve", "2 methods, 0 faults");
+      assertThat(run(shop, WEFT + "status 4242")).containsPattern("time +\\w+ +2 ");
+      run(shop, commands.get(3));
+    }
+  }
+
+  private static String run(Fork shop, String command) {
+    Object[] words = command.replace(WEFT, "").replace("4242", "" + shop.pid()).split(" ");
+    String o =
+        Jvm.jar(Project.agentJar())
+            .in(shop.folder())
+            .withArguments(words)
+            .runToExit()
+            .succeeded()
+            .stdout();
+    System.out.println(o);
+    return o;
+  }
+
+  /** Each is a little slower than the last, so that in time the slowest is one with a stack. */
+  private static void keepRequesting(String port) {
+    try {
+      for (int patience = 400; ; patience += 2) {
+        request(port, patience);
+      }
+    } catch (IOException shopHasClosed) {
+      // The test is over.
+    }
+  }
+
+  private static void request(String port, int patience) throws IOException {
+    URI uri = URI.create("http://127.0.0.1:%s/checkout?patience=%d".formatted(port, patience));
+    uri.toURL().openStream().close();
+  }
+
+  /** Laid out as Spring Boot's build plug-ins do, with its real launcher. */
+  private static Path fatJar() throws IOException {
+    Path root = Scratch.folder();
+    Path[] spring = Jars.springBoot();
+    copyTree(
+        Javac.compile("-g -parameters --release 17", SHOP, spring),
+        root.resolve("BOOT-INF/classes"));
+    Path lib = Files.createDirectories(root.resolve("BOOT-INF/lib"));
+    for (Path library : spring) {
+      Files.copy(library, lib.resolve(library.getFileName()));
+    }
+    try (FileSystem loader = FileSystems.newFileSystem(Jars.library("spring-boot-loader"))) {
+      copyTree(loader.getPath("/org"), root.resolve("org"));
+      copyTree(loader.getPath("/META-INF/services"), root.resolve("META-INF/services"));
+    }
+    Path jar = Scratch.folder().resolve("shop.jar");
+    Path manifest =
+        Files.writeString(
+            jar.resolveSibling("manifest"),
+            """
+            Main-Class: org.springframework.boot.loader.launch.JarLauncher
+            Start-Class: shop.ShopApplication
+            """);
+    String[] arguments = {"cfm0", jar.toString(), manifest.toString(), "-C", root.toString(), "."};
+    assertThat(ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, arguments))
+        .isZero();
+    return jar;
+  }
+
+  private static void copyTree(Path from, Path to) throws IOException {
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path copy = to.resolve(from.relativize(file).toString());
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
+      }
+    }
+  }
+}
