@@ -1,43 +1,64 @@
 package dev.weft.core.receiver.file;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.weft.api.Attributes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Names such as {@code orders-4242-1767225600-0001.traces.jsonl}: service, pid, start and count.
  */
 final class FileNames {
   private static final Pattern OURS =
-      Pattern.compile(".*-\\d+-\\d{9,}-\\d{4,}\\.(metrics|traces|logs)\\.jsonl");
+      Pattern.compile(
+          "\\.?(.*)-\\d+-\\d{9,}-\\d{4,}\\.(metrics|traces|logs)\\.jsonl(?:\\.gz|\\.tmp)?");
   private static final int LONGEST_SERVICE = 64;
+
+  /** As it stands in the names. */
+  final String service;
 
   private final String prefix;
 
   FileNames(Attributes resource) {
-    Object service = resource.get("service.name");
+    Object given = resource.get("service.name");
     Object pid = resource.get("process.pid");
-    String name = (service == null ? "java" : service.toString()).replaceAll("[^\\w.-]|^[.-]", "_");
+    String name = (given == null ? "java" : given.toString()).replaceAll("[^\\w.-]|^[.-]", "_");
+    service = name.substring(0, Math.min(LONGEST_SERVICE, name.length()));
     prefix =
-        name.substring(0, Math.min(LONGEST_SERVICE, name.length()))
-            + "-"
-            + (pid instanceof Long ? pid : "0")
-            + "-"
-            + System.currentTimeMillis() / 1000
-            + "-";
+        service + "-" + (pid instanceof Long ? pid : "0") + "-" + System.currentTimeMillis() / 1000;
   }
 
-  /** Whether any JVM's receiver could have made this file. No other is counted or deleted. */
-  static boolean isOurs(String name) {
-    return OURS.matcher(name).matches();
+  /** Null unless some JVM's receiver could have made this file. No other is counted or deleted. */
+  static @Nullable StoredFile describe(Path file) throws IOException {
+    Matcher name = OURS.matcher(file.getFileName().toString());
+    if (!name.matches()) {
+      return null;
+    }
+    BasicFileAttributes about =
+        Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    FileKind kind = FileKind.valueOf(name.group(2).toUpperCase(Locale.ROOT));
+    return new StoredFile(file, name.group(1), kind, about.lastModifiedTime(), about.size());
   }
 
-  String name(int count, String signal) {
+  static Path compressed(Path file) {
+    return file.resolveSibling(file.getFileName() + ".gz");
+  }
+
+  /** Hidden, so that neither Weft's readers nor a shell's patterns take it for a second copy. */
+  static Path beingCompressed(Path file) {
+    return file.resolveSibling("." + file.getFileName() + ".tmp");
+  }
+
+  String name(int count, FileKind kind) {
     String digits = Integer.toString(count);
-    return prefix
-        + "000".substring(Math.min(3, digits.length() - 1))
-        + digits
-        + "."
-        + signal
-        + ".jsonl";
+    String zeros = "000".substring(Math.min(3, digits.length() - 1));
+    return prefix + "-" + zeros + digits + "." + kind.word + ".jsonl";
   }
 }

@@ -14,6 +14,7 @@ import dev.weft.core.receiver.encoding.OtlpEncoder;
 import dev.weft.core.receiver.encoding.Splitter;
 import dev.weft.core.support.Heap;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,16 +44,25 @@ final class FileReceiver implements Receiver {
 
   @Override
   public void spans(List<Span> spans) throws IOException {
-    session().spans.deliver(spans, ITEMS_PER_LINE, longestLine());
+    session().spans.deliver(spans, ITEMS_PER_LINE, longestLine(FileKind.TRACES));
   }
 
   @Override
   public void logs(List<LogRecord> records) throws IOException {
-    session().logs.deliver(records, ITEMS_PER_LINE, longestLine());
+    session().logs.deliver(records, ITEMS_PER_LINE, longestLine(FileKind.LOGS));
   }
 
-  private long longestLine() {
-    return Math.min(LONGEST_LINE, folder.fileSize);
+  @Override
+  public void close() {
+    if (session != null) {
+      session.metricFile.close();
+      session.traceFile.close();
+      session.logFile.close();
+    }
+  }
+
+  private long longestLine(FileKind kind) {
+    return Math.min(LONGEST_LINE, folder.fileSize(kind));
   }
 
   private Session session() {
@@ -68,11 +78,13 @@ final class FileReceiver implements Receiver {
     final OtlpEncoder encoder = OtlpEncoder.jsonLines(context.resource());
     final MetricStyle style = new MetricStyle(false, false, MetricStyle.ALL_BUCKETS);
     final FileNames names = new FileNames(context.resource());
-    final Sweeper sweeper = new Sweeper(folder);
-    final LineFile metricFile = new LineFile(folder, names, "metrics");
+    final Sweeper sweeper = new Sweeper(folder, names.service);
+    final LineFile metricFile = new LineFile(folder, names, FileKind.METRICS, this::finished);
+    final LineFile traceFile = new LineFile(folder, names, FileKind.TRACES, this::finished);
+    final LineFile logFile = new LineFile(folder, names, FileKind.LOGS, this::finished);
     final LastDelivered written = ledger.metrics;
-    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating("traces"), ledger.spans);
-    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating("logs"), ledger.logs);
+    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating(traceFile), ledger.spans);
+    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating(logFile), ledger.logs);
     final Splitter<Series> metrics =
         new Splitter<>(series -> encoder.metrics(series, style), this::writeMetrics);
 
@@ -85,7 +97,8 @@ final class FileReceiver implements Receiver {
         metricFileNumber = number;
         written.forget();
       }
-      metrics.deliver(written.changed(live, false), style.seriesPerRequest(), longestLine());
+      metrics.deliver(
+          written.changed(live, false), style.seriesPerRequest(), longestLine(FileKind.METRICS));
     }
 
     private void writeMetrics(byte[] line, List<Series> series) throws DeliveryException {
@@ -93,8 +106,7 @@ final class FileReceiver implements Receiver {
       written.delivered(series);
     }
 
-    private <T> Splitter.Destination<T> rotating(String signal) {
-      LineFile file = new LineFile(folder, names, signal);
+    private <T> Splitter.Destination<T> rotating(LineFile file) {
       return (line, items) -> {
         file.rotate();
         write(file, line);
@@ -102,19 +114,31 @@ final class FileReceiver implements Receiver {
     }
 
     private void write(LineFile file, byte[] line) throws DeliveryException {
-      if (line.length > folder.cap / 8) {
+      if (line.length > folder.room(file.kind) / 8) {
+        String limit = folder.hasBudget(file.kind) ? "budget." + file.kind.word : "max_size";
         throw DeliveryException.rejected(
-            "one item takes " + line.length + " bytes, over an eighth of max_size; raise it", 1);
+            "one item takes " + line.length + " bytes, over an eighth of " + limit + "; raise it",
+            1);
       }
       file.append(line);
       try {
-        sweeper.wrote(line.length);
+        sweeper.wrote(file.kind, line.length);
       } catch (IOException e) {
         context.warn(
             "cannot keep " + folder.path + " under max_size: " + e.getClass().getSimpleName());
       } catch (OutOfMemoryError | NoClassDefFoundError e) {
         // The line is written, and must not be offered again. A later sweep makes up for this one.
         Heap.note(e);
+      }
+    }
+
+    private void finished(Path file) {
+      try {
+        if (folder.compresses) {
+          Compression.replace(file, folder);
+        }
+      } catch (IOException e) {
+        context.warn("a file stays uncompressed: " + folder.failure(e).getMessage());
       }
     }
   }

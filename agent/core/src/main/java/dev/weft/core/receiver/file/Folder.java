@@ -12,6 +12,7 @@ import java.nio.file.Paths;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.Map;
 
 /**
@@ -25,7 +26,9 @@ final class Folder {
 
   final Path path;
   final long cap;
-  final long fileSize;
+  final boolean compresses;
+  private final long fileSize;
+  private final Map<FileKind, Long> budgets = new EnumMap<>(FileKind.class);
   private final boolean isContainerLogs;
 
   private Folder(Settings settings) {
@@ -37,13 +40,53 @@ final class Folder {
             : settings.path("dir");
     path = dir == null ? Paths.get("weft-out").toAbsolutePath() : dir;
     cap = settings.bytes("max_size", USUAL_CAP, 1, LARGEST_MEGABYTES);
-    // Making room deletes whole files, so one must be a small part of the folder.
-    fileSize =
-        Math.min(cap / 16, settings.bytes("file_size", USUAL_FILE_SIZE, 1, LARGEST_MEGABYTES));
+    fileSize = settings.bytes("file_size", USUAL_FILE_SIZE, 1, LARGEST_MEGABYTES);
+    compresses = settings.choice("compression", "none", "gzip").equals("gzip");
+    long budgeted = 0;
+    for (FileKind kind : FileKind.values()) {
+      long budget = settings.bytes("budget." + kind.word, 0, 1, LARGEST_MEGABYTES);
+      if (budget > 0) {
+        budgets.put(kind, budget);
+        budgeted += budget;
+      }
+    }
+    if (budgeted > cap) {
+      throw Settings.fault(
+          "budget",
+          "its sizes add up to "
+              + (budgeted >> 20)
+              + "MB, and max_size is "
+              + (cap >> 20)
+              + "MB; lower them or raise it");
+    }
   }
 
   static Folder of(Map<String, String> settings) {
-    return new Folder(Settings.of("file", settings, "dir", "max_size", "file_size"));
+    return new Folder(
+        Settings.of(
+            "file",
+            settings,
+            "dir",
+            "max_size",
+            "file_size",
+            "compression",
+            "budget.metrics",
+            "budget.traces",
+            "budget.logs"));
+  }
+
+  boolean hasBudget(FileKind kind) {
+    return budgets.containsKey(kind);
+  }
+
+  /** The most that this service's files of one kind may take. */
+  long room(FileKind kind) {
+    return budgets.getOrDefault(kind, cap);
+  }
+
+  /** Making room deletes whole files, so one must be a small part of it. */
+  long fileSize(FileKind kind) {
+    return Math.min(room(kind) / 16, fileSize);
   }
 
   void create() throws DeliveryException {

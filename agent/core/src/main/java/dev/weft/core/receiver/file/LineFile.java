@@ -11,75 +11,104 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files of one signal, one after another. A line is written whole or taken back. The file is
- * open only during a write, and one that was removed, replaced or cut is left for a new one.
+ * The files of one kind, one after another. A line is written whole or taken back. The file stays
+ * open, since opening it costs more than a write.
  */
 final class LineFile {
   /** The JDK copies each write to a direct buffer, which counts against the host's limit. */
   private static final int LARGEST_WRITE = 64 * 1024;
 
+  final FileKind kind;
+
   private final Folder folder;
   private final FileNames names;
-  private final String signal;
+  private final long fullSize;
+  private final Consumer<Path> whenFinished;
 
   private int count;
   private @Nullable Path path;
+  private @Nullable FileChannel channel;
   private @Nullable Object identity;
   private long size;
 
-  LineFile(Folder folder, FileNames names, String signal) {
+  /** Tells {@code whenFinished} of each file with lines in it that gets no more. */
+  LineFile(Folder folder, FileNames names, FileKind kind, Consumer<Path> whenFinished) {
     this.folder = folder;
     this.names = names;
-    this.signal = signal;
+    this.kind = kind;
+    this.fullSize = folder.fileSize(kind);
+    this.whenFinished = whenFinished;
   }
 
-  /** Moves on to a new file if this one is full, and returns the number of the one now in use. */
+  /**
+   * Moves on to a new file if this one is full, or was removed, replaced or cut. Returns the number
+   * of the one now in use.
+   */
   int rotate() throws DeliveryException {
-    if (size >= folder.fileSize) {
-      path = null;
-    }
-    try {
-      current();
-    } catch (IOException e) {
-      throw folder.failure(e);
+    if (path == null || size >= fullSize || !isAsLeft(path)) {
+      close();
+      try {
+        startFile();
+      } catch (IOException e) {
+        throw folder.failure(e);
+      }
     }
     return count;
   }
 
+  /** Writes to the file that {@link #rotate} chose. */
   void append(byte[] line) throws DeliveryException {
-    try (FileChannel channel = FileChannel.open(current(), WRITE, NOFOLLOW_LINKS)) {
-      try {
-        for (int at = 0; at < line.length; ) {
-          at +=
-              channel.write(
-                  ByteBuffer.wrap(line, at, Math.min(LARGEST_WRITE, line.length - at)), size + at);
-        }
-      } catch (IOException | OutOfMemoryError e) {
-        channel.truncate(size);
-        throw e;
+    try {
+      // An interrupt closes a channel, and hosts send those to threads that are not theirs.
+      if (channel == null || !channel.isOpen()) {
+        channel = FileChannel.open(Objects.requireNonNull(path), WRITE, NOFOLLOW_LINKS);
       }
-      size += line.length;
+      write(line, channel);
     } catch (IOException e) {
       throw folder.failure(e);
     }
   }
 
-  private Path current() throws IOException {
-    if (path != null && isAsLeft(path)) {
-      return path;
+  void close() {
+    Path finished = path;
+    path = null;
+    try (FileChannel unused = channel) {
+      channel = null;
+    } catch (IOException e) {
+      // Every write has returned, and there is nothing more to be done for them.
     }
+    if (finished != null && size > 0 && isAsLeft(finished)) {
+      whenFinished.accept(finished);
+    }
+  }
+
+  private void write(byte[] line, FileChannel to) throws IOException {
+    try {
+      for (int at = 0; at < line.length; ) {
+        int length = Math.min(LARGEST_WRITE, line.length - at);
+        at += to.write(ByteBuffer.wrap(line, at, length), size + at);
+      }
+    } catch (IOException | OutOfMemoryError e) {
+      to.truncate(size);
+      throw e;
+    }
+    size += line.length;
+  }
+
+  private void startFile() throws IOException {
     folder.create();
     Path next;
     do {
-      next = folder.path.resolve(names.name(++count, signal));
-    } while (!folder.createFile(next));
+      // A receiver that is replaced within a second has the names of the one before.
+      next = folder.path.resolve(names.name(++count, kind));
+    } while (Files.exists(FileNames.compressed(next), NOFOLLOW_LINKS) || !folder.createFile(next));
     identity = attributes(next).fileKey();
     size = 0;
     path = next;
-    return next;
   }
 
   private boolean isAsLeft(Path file) {

@@ -1,77 +1,123 @@
 package dev.weft.core.receiver.file;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a folder under its cap, by deleting the files written longest ago, whichever JVM made them.
- * JVMs take no lock. Each sweeps after its first line, and again whenever it has written 1/256 of
- * the cap, and a sweep leaves an eighth free for what the others write before their next.
+ * Keeps this service within its budgets, and the folder under its cap, whichever JVMs made the
+ * files. JVMs take no lock. Each sweeps after its first line, and again whenever it has written
+ * 1/256 of the room, and a sweep leaves an eighth free for what the others write before their next.
  */
 final class Sweeper {
-  /** Bounds the time of a sweep. */
+  private static final int SWEEPS_IN_A_FILLING = 256;
+
+  /** Bounds the time of a sweep. A larger folder gets a file for each megabyte. */
   private static final int MOST_FILES = 10_000;
 
-  /** A file takes whole blocks, which matters when there are thousands of small ones. */
-  private static final int BLOCK = 4096;
-
   private final Folder folder;
-  private long allowance;
+  private final String service;
 
-  Sweeper(Folder folder) {
+  /** How far it is to the next sweep, which is at 1. */
+  private double progress = 1;
+
+  private @Nullable IOException refusal;
+
+  Sweeper(Folder folder, String service) {
     this.folder = folder;
+    this.service = service;
   }
 
-  void wrote(long bytes) throws IOException {
-    allowance -= bytes;
-    if (allowance < 0) {
-      allowance = folder.cap / 256;
+  void wrote(FileKind kind, long bytes) throws IOException {
+    progress += (double) bytes * SWEEPS_IN_A_FILLING / folder.room(kind);
+    if (progress >= 1) {
+      progress = 0;
       sweep();
     }
   }
 
   private void sweep() throws IOException {
-    List<Entry> files = list();
-    files.sort(Comparator.comparing((Entry file) -> file.written).thenComparing(file -> file.path));
-    long excess = -(folder.cap - folder.cap / 8);
-    for (Entry file : files) {
-      excess += file.size;
-    }
-    int count = files.size();
-    IOException refusal = null;
-    for (int i = 0; i < files.size() && (excess > 0 || count > MOST_FILES); i++) {
-      try {
-        Files.deleteIfExists(files.get(i).path);
-        excess -= files.get(i).size;
-        count--;
-      } catch (IOException e) {
-        // Another user's, in a sticky folder: the next oldest goes instead.
-        refusal = e;
+    refusal = null;
+    List<StoredFile> files = list();
+    for (FileKind kind : FileKind.values()) {
+      if (folder.hasBudget(kind)) {
+        files.removeAll(trimToBudget(kind, files));
       }
     }
-    if (excess > 0 && refusal != null) {
+    if (!trimToCap(files) && refusal != null) {
       throw refusal;
     }
   }
 
-  private List<Entry> list() throws IOException {
-    List<Entry> files = new ArrayList<>();
+  /** Returns the files that it deleted. */
+  private Set<StoredFile> trimToBudget(FileKind kind, List<StoredFile> files) {
+    List<StoredFile> own = new ArrayList<>(files);
+    own.removeIf(file -> file.kind != kind || !file.service.equals(service));
+    own.sort(StoredFile::compareAge);
+    long excess = excess(own, folder.room(kind));
+    Set<StoredFile> deleted = new HashSet<>();
+    for (StoredFile file : own) {
+      if (excess > 0 && delete(file)) {
+        excess -= file.size;
+        deleted.add(file);
+      }
+    }
+    return deleted;
+  }
+
+  /** Returns whether the folder is now under its cap. */
+  private boolean trimToCap(List<StoredFile> files) {
+    long bytes = excess(files, folder.cap);
+    long count = files.size() - Math.max(MOST_FILES, folder.cap >> 20);
+    if (bytes <= 0 && count <= 0) {
+      return true;
+    }
+    Shares shares = new Shares(files);
+    while (bytes > 0 || count > 0) {
+      StoredFile file = bytes > 0 ? shares.nextForBytes() : shares.nextForCount();
+      if (file == null) {
+        break;
+      }
+      if (delete(file)) {
+        bytes -= file.size;
+        count--;
+      }
+    }
+    return bytes <= 0;
+  }
+
+  private static long excess(List<StoredFile> files, long room) {
+    long excess = room / 8 - room;
+    for (StoredFile file : files) {
+      excess += file.size;
+    }
+    return excess;
+  }
+
+  private boolean delete(StoredFile file) {
+    try {
+      Files.deleteIfExists(file.path);
+      return true;
+    } catch (IOException e) {
+      // Another user's, in a sticky folder: the next goes instead.
+      refusal = e;
+      return false;
+    }
+  }
+
+  private List<StoredFile> list() throws IOException {
+    List<StoredFile> files = new ArrayList<>();
     try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder.path)) {
       for (Path path : paths) {
-        if (FileNames.isOurs(path.getFileName().toString())) {
-          addIfStillThere(path, files);
-        }
+        addIfOurs(path, files);
       }
     } catch (DirectoryIteratorException e) {
       throw new IOException(e.getCause());
@@ -79,24 +125,14 @@ final class Sweeper {
     return files;
   }
 
-  private static void addIfStillThere(Path path, List<Entry> files) throws IOException {
+  private static void addIfOurs(Path path, List<StoredFile> files) throws IOException {
     try {
-      files.add(
-          new Entry(path, Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS)));
+      StoredFile file = FileNames.describe(path);
+      if (file != null) {
+        files.add(file);
+      }
     } catch (NoSuchFileException e) {
       // Another JVM's sweep was quicker.
-    }
-  }
-
-  private static final class Entry {
-    final Path path;
-    final FileTime written;
-    final long size;
-
-    Entry(Path path, BasicFileAttributes attributes) {
-      this.path = path;
-      written = attributes.lastModifiedTime();
-      size = (attributes.size() + BLOCK - 1) / BLOCK * BLOCK;
     }
   }
 }

@@ -1,5 +1,5 @@
 /**
  * The {@code file} receiver: OTLP JSON lines in a folder that many JVMs may share, under one size
- * cap. Uses export and encoding.
+ * cap that they divide fairly. Uses export and encoding.
  */
 package dev.weft.core.receiver.file;

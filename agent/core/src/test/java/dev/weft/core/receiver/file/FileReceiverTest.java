@@ -109,11 +109,9 @@ class FileReceiverTest {
   void serviceNameCannotLeadOutOfTheFolder() {
     Attributes resource = Attributes.of("service.name", "../a b/" + "x".repeat(300));
 
-    String name = new FileNames(resource).name(12, "logs");
+    String name = new FileNames(resource).name(12, FileKind.LOGS);
 
-    assertThat(name)
-        .matches("_\\._a_b_x{57}-0-\\d+-0012\\.logs\\.jsonl")
-        .matches(FileNames::isOurs);
+    assertThat(name).matches("_\\._a_b_x{57}-0-\\d+-0012\\.logs\\.jsonl");
   }
 
   @Test
