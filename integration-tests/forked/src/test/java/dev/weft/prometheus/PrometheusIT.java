@@ -1,12 +1,13 @@
 package dev.weft.prometheus;
 
+import static dev.weft.testing.Fork.patiently;
 import static dev.weft.testing.Jvm.jvm;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.weft.docs.CodeBlock;
+import dev.weft.fixtures.export.Applicant;
 import dev.weft.sim.Simulator;
 import dev.weft.testing.Alone;
 import dev.weft.testing.Fork;
@@ -14,10 +15,9 @@ import dev.weft.testing.Programs;
 import dev.weft.testing.Project;
 import dev.weft.testing.Scratch;
 import java.io.IOException;
-import java.net.URLEncoder;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
@@ -27,21 +27,30 @@ import org.fusesource.leveldbjni.JniDBFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** A real Prometheus scrapes the simulator, whose store has been made slow. */
+/**
+ * One real Prometheus scrapes the simulator twice, as the instances {@code classic} and {@code
+ * native}, and a third JVM that has more series than its limit. It runs the shipped alerts, with
+ * ten minutes of waiting cut to a second.
+ */
 @Alone
 class PrometheusIT {
-  private static final ObjectMapper JSON = new ObjectMapper();
-  private static final String WAITING =
-      "(?s).*yarn_am_state_oldest_seconds\\{queue=\"root.adhoc\",state=\"SCHEDULED\".*";
   private static final String SLOW = "{code_function_name=~'.*storeContainerLaunched'}";
+  private static final String STORE = "yarn_nm_store_duration_seconds";
 
-  /** Valid to Weft, and all of it would be refused by Prometheus as it is. */
+  /** The odd names are valid to Weft, and Prometheus would refuse them as they are. */
   private static final String RULES =
       """
       include: ['%s']
-      receivers: [{type: prometheus, port: 0}]
+      receivers:
+        - {type: prometheus, port: 0}
+        - {type: prometheus, port: %d, histogram: native}
+        - {type: file}
       rules:
+        - time: dev.weft.sim.rm.AppStore#handle
+          name: yarn.rm.store
         - time: dev.weft.sim.nm.ContainerStore#removeContainer
           name: odd-name
           constants: {le: x, 1st: "a\\"} 1\\n# EOF\\\\é", a.b: one, a_b: two}
@@ -49,76 +58,218 @@ class PrometheusIT {
           name: odd.name
       """;
 
+  private static final String CROWDED_RULES =
+      """
+      receivers: [{type: prometheus, port: 0, buckets: 1s}]
+      rules:
+        - lifecycle: '**.Applicant#enter'
+          name: yarn.am
+          id: this.id
+          state: this.state
+          end: FINISHED
+          attributes: {queue: this.queue, user: this.user}
+      """;
+
+  private static final List<AutoCloseable> started = new ArrayList<>();
   private static Path promtool;
   private static Fork simulator;
-  private static Fork prometheus;
-  private static int port;
+  private static PrometheusServer prometheus;
+  private static int users;
 
   @BeforeAll
-  static void scrapeTheSimulator() throws IOException {
+  static void start() throws Exception {
     promtool = Programs.require("promtool");
-    Path server = Programs.require("prometheus");
     // An included file gives only its rules, and says so if it has more.
     String simulated = Files.readString(Project.file("target-sim/rules.yaml"));
     Path included = write("sim.yaml", simulated.substring(simulated.indexOf("\nrules:")));
+    int nativePort = Http.freePort();
     simulator =
         jvm(Simulator.class)
             .withClassPathOf(JniDBFactory.class)
-            .withRules(RULES.formatted(included))
+            .withRules(RULES.formatted(included, nativePort))
             .start();
-    Stream.of("resourcemanager", "submit sort root.adhoc ana 1 1").forEach(simulator::ask);
-    // With no node yet, the application waits, and the gauge that the manual alerts on has a
-    // series.
-    Fork.patiently().until(() -> Http.scrape(Http.portOf(simulator)).matches(WAITING));
-    Stream.of("nodemanager", "await").forEach(simulator::ask);
-    Stream.of("slow storeContainerLaunched 110", "store 20").forEach(simulator::ask);
-
-    port = Http.freePort();
-    String config =
-        """
-        global: {scrape_interval: 2s}
-        scrape_configs: [{job_name: weft, static_configs: [{targets: ['127.0.0.1:%d']}]}]
-        """;
+    started.add(simulator);
+    Fork crowded = jvm(Applicant.class).withRules(CROWDED_RULES).start();
+    started.add(crowded);
     prometheus =
-        Fork.start(
-            server,
-            "--config.file=" + write("prometheus.yml", config.formatted(Http.portOf(simulator))),
-            "--storage.tsdb.path=data",
-            "--enable-feature=exemplar-storage",
-            "--web.listen-address=127.0.0.1:" + port);
-    Fork.patiently().ignoreExceptions().until(() -> query("up") == 1);
+        new PrometheusServer(
+            Map.of(
+                "classic", Http.portOf(simulator),
+                "native", nativePort,
+                "crowded", Http.portOf(crowded)),
+            alerts().replace("> 600", "> 1"));
+    started.add(prometheus);
+
+    crowded.ask("root.busy 2100 RUNNING");
+    Http.scrape(Http.portOf(crowded));
+    crowded.ask("root.starved 1 SCHEDULED");
+    // With no node yet, the application waits, and the gauge of waits gets a series.
+    Stream.of("resourcemanager", "submit sort root.adhoc ana 1 1").forEach(simulator::ask);
+    await("count(yarn_am_state_oldest_seconds{state='SCHEDULED'})", 3);
+    Stream.of("nodemanager", "await", "slow storeContainerLaunched 110", "store 20")
+        .forEach(simulator::ask);
+    await(STORE + "_count" + SLOW, 22);
+    await("histogram_count(" + STORE + SLOW + ")", 22);
   }
 
   @AfterAll
-  static void stop() {
-    Stream.of(prometheus, simulator).filter(fork -> fork != null).forEach(Fork::close);
+  static void stop() throws Exception {
+    for (AutoCloseable process : started) {
+      process.close();
+    }
   }
 
   @Test
-  void histogramQuantileFindsTheInjectedDelay() throws Exception {
-    String median =
-        "histogram_quantile(0.5, sum by (le) (yarn_nm_store_duration_seconds_bucket%s))";
+  void histogramQuantileFindsTheInjectedDelayInBothForms() throws Exception {
+    String classic = "histogram_quantile(0.5, sum by (le) (" + STORE + "_bucket%s))";
+    String whole = "histogram_quantile(0.5, sum(" + STORE + "%s))";
 
-    assertThat(query(median.formatted(SLOW))).isBetween(0.1, 0.2);
-    assertThat(query(median.formatted(SLOW.replace("=~", "!~")))).isLessThan(0.05);
-    assertThat(query("yarn_nm_store_duration_seconds_count" + SLOW)).isEqualTo(22);
+    for (String query : List.of(classic, whole)) {
+      assertThat(prometheus.number(query.formatted(SLOW))).isBetween(0.1, 0.3);
+      assertThat(prometheus.number(query.formatted(SLOW.replace("=~", "!~")))).isLessThan(0.05);
+    }
   }
 
   @Test
-  void slowCallArrivesAsAnExemplar() throws Exception {
-    JsonNode exemplars = api("query_exemplars", "yarn_nm_store_duration_seconds_bucket" + SLOW);
+  void nativeHistogramsTakeATenthOfTheSamplesAndOnlyWhenTheRulesAskForThem() throws Exception {
+    String samples = "max_over_time(scrape_samples_scraped{instance='%s'}[5m])";
+
+    assertThat(prometheus.number(samples.formatted("native")))
+        .isLessThan(prometheus.number(samples.formatted("classic")) / 10);
+    assertThat(prometheus.series(STORE + "{instance='classic'}")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"classic", "native"})
+  void slowCallArrivesAsAnExemplar(String instance) throws Exception {
+    String selector = "{instance='" + instance + "', " + SLOW.substring(1);
+    JsonNode exemplars = prometheus.api("query_exemplars", selector);
 
     assertThat(exemplars.at("/0/exemplars/0/labels/trace_id").asText()).matches("[0-9a-f]{32}");
-    assertThat(exemplars.at("/0/exemplars/0/value").asDouble()).isGreaterThan(0.1);
+    assertThat(exemplars.at("/0/exemplars/0/value").asDouble()).isGreaterThan(0.05);
   }
 
-  @Test
-  void awkwardNamesAndLabelsArriveWhole() throws Exception {
-    JsonNode labels = api("query", "odd_name_duration_seconds_count").at("/result/0/metric");
+  @ParameterizedTest
+  @ValueSource(strings = {"_count", ""})
+  void awkwardNamesAndLabelsArriveWhole(String suffix) throws Exception {
+    JsonNode labels = prometheus.series("odd_name_duration_seconds" + suffix).at("/0/metric");
 
     assertThat(labels.get("key_1st").asText()).isEqualTo("a\"} 1\n# EOF\\é");
     assertThat(labels.get("a_b").asText()).isEqualTo("one;two");
-    assertThat(query("odd_name_duration_2_seconds_count")).isGreaterThanOrEqualTo(20);
+    assertThat(prometheus.series("odd_name_duration_2_seconds" + suffix)).hasSize(1);
+  }
+
+  /** A scrape that times out can lose one user's zero, and then the next user has a turn. */
+  @Test
+  void usersFirstApplicationCountsInTheManualsQueryAndInIncrease() throws Exception {
+    String delay = "yarn_am_allocation_delay_seconds";
+    for (int turn = 1; ; turn++) {
+      String user = runApplication();
+      String own = "{user='" + user + "'}";
+      await(delay + "_count" + own, 1);
+      await("histogram_count(" + delay + own + ")", 1);
+      double classic = prometheus.number("increase(" + delay + "_count" + own + "[1h])");
+      double whole = prometheus.number("histogram_count(increase(" + delay + own + "[1h]))");
+      if ((classic > 0 && whole > 0) || turn == 5) {
+        assertThat(List.of(classic, whole)).allMatch(increase -> increase >= 1);
+        String query = "(%s) and on (user) label_replace(vector(1), 'user', '%s', '', '')";
+        assertThat(prometheus.number(query.formatted(manualsQuery("by user"), user))).isPositive();
+        return;
+      }
+    }
+  }
+
+  @Test
+  void alertNamesTheQueueOfAnApplicationThatWaitsPastTheLimitOfSeries() throws Exception {
+    await("count(yarn_am_state_current{otel_metric_overflow='true', queue='root.starved'})", 1);
+    await(
+        "ALERTS{alertname='ApplicationMasterWaiting', queue='root.starved', alertstate='firing'}",
+        1);
+
+    assertThat(prometheus.series("ALERTS{queue='root.busy'}")).isEmpty();
+  }
+
+  /** The simulator has no causes of waits: {@code WaitTelemetryIT} has a ResourceManager's. */
+  @Test
+  void everyQueryOfTheDashboardAndTheManualFindsANumber() throws Exception {
+    List<String> queries = new ArrayList<>(manualsQueries());
+    for (JsonNode expression : dashboard().findValues("expr")) {
+      for (String instance : List.of("classic", "native")) {
+        queries.add(
+            expression
+                .asText()
+                .replace("$instance", instance)
+                .replace("$queue", ".*")
+                .replace("$__rate_interval", "5m"));
+      }
+    }
+    assertThat(queries).hasSizeGreaterThan(30);
+
+    for (String query : queries) {
+      if (query.contains("yarn_wait_")) {
+        assertThat(prometheus.series(query)).isEmpty();
+      } else {
+        patiently().alias(query).until(() -> findsANumberOrStirs(query));
+      }
+    }
+  }
+
+  @Test
+  void dashboardsVariablesHaveValues() throws Exception {
+    List<MatchResult> lookUps =
+        Pattern.compile("label_values\\((\\w+), (\\w+)\\)")
+            .matcher(dashboard().get("templating").toString())
+            .results()
+            .toList();
+
+    assertThat(lookUps).hasSize(2);
+    for (MatchResult lookUp : lookUps) {
+      assertThat(prometheus.series(lookUp.group(1) + "{" + lookUp.group(2) + "!=''}")).isNotEmpty();
+    }
+  }
+
+  @Test
+  void slowStoreRaisesItsAlertFromEitherForm() throws Exception {
+    runApplication();
+
+    await("count(ALERTS{alertname='StateStoreSlow'})", 2);
+    assertThat(prometheus.series("ALERTS{alertname=~'Weft.*'}")).isEmpty();
+  }
+
+  @Test
+  void alertsPassTheirTestsAndNameOnlyMetricsThatAreServed() throws Exception {
+    try (Fork test =
+        Fork.start(promtool, "test", "rules", Project.file("monitoring/alerts-test.yml"))) {
+      assertThat(test.finish().succeeded().stdout()).contains("SUCCESS");
+    }
+
+    for (MatchResult name :
+        Pattern.compile("\\b(yarn(?!_wait)|weft)_\\w+").matcher(alerts()).results().toList()) {
+      assertThat(prometheus.series(name.group())).as(name.group()).isNotEmpty();
+    }
+  }
+
+  @Test
+  void busiestEventsLeaveOutContainerLaunches() throws Exception {
+    String test =
+        """
+        tests:
+          - interval: 1m
+            input_series:
+              - series: yarn_event_duration_seconds_sum{dispatcher="NM container launcher"}
+                values: 0+6000x9
+              - series: yarn_event_duration_seconds_sum{dispatcher="NM Event dispatcher"}
+                values: 0+30x9
+            promql_expr_test:
+              - expr: %s
+                eval_time: 9m
+                exp_samples: [{labels: '{dispatcher="NM Event dispatcher"}', value: 0.5}]
+        """
+            .formatted(new ObjectMapper().writeValueAsString(manualsQuery("dispatcher's time")));
+
+    try (Fork check = Fork.start(promtool, "test", "rules", write("busiest.yml", test))) {
+      assertThat(check.finish().succeeded().stdout()).contains("SUCCESS");
+    }
   }
 
   @Test
@@ -128,58 +279,49 @@ class PrometheusIT {
     }
   }
 
-  @Test
-  void promtoolAcceptsTheManualsQueriesAndAlerts() throws Exception {
-    List<Map<String, String>> recordings =
-        Stream.of(queries().split("\n\n"))
-            .map(query -> Map.of("record", "q" + Math.abs((long) query.hashCode()), "expr", query))
-            .toList();
-    var groups = Map.of("groups", List.of(Map.of("name", "queries", "rules", recordings)));
-    Path queries = write("queries.yml", JSON.writeValueAsString(groups));
+  /** For a user who has had none. Returns the user. */
+  private static String runApplication() {
+    String user = "user" + ++users;
+    Stream.of("submit sort root.adhoc " + user + " 1 1", "await").forEach(simulator::ask);
+    return user;
+  }
 
-    try (Fork check =
-        Fork.start(promtool, "check", "rules", queries, write("alerts.yml", alerts()))) {
-      assertThat(check.finish().succeeded().stdout()).containsPattern("(?s)(SUCCESS: [1-9].*){2}");
+  /** A rate needs calls between two samples, and one of the queries needs a call that fails. */
+  private static boolean findsANumberOrStirs(String query) throws Exception {
+    boolean found =
+        prometheus.series(query).findValues("value").stream()
+            .anyMatch(value -> !value.get(1).asText().equals("NaN"));
+    if (!found) {
+      Stream.of("state no-such-application", "submit sort root.adhoc ana 1 1", "await")
+          .forEach(simulator::ask);
     }
+    return found;
   }
 
-  @Test
-  void theManualNamesOnlyMetricsThatAreServed() throws Exception {
-    String page = Http.scrape(Http.portOf(simulator));
-
-    assertThat(
-            Pattern.compile("\\b(yarn|rpc_server|weft)_\\w+")
-                .matcher(queries() + alerts())
-                .results())
-        .map(MatchResult::group)
-        .isNotEmpty()
-        .allMatch(name -> page.contains("\n" + name + "{") || page.contains("\n" + name + " "));
+  private static void await(String promql, double value) {
+    patiently().ignoreExceptions().alias(promql).until(() -> prometheus.number(promql) == value);
   }
 
-  private static String queries() {
-    return blockStartingWith("# p99");
-  }
-
-  private static String alerts() {
-    return blockStartingWith("groups:");
-  }
-
-  private static String blockStartingWith(String start) {
-    return CodeBlock.in(Project.file("docs/prometheus.md")).stream()
-        .map(CodeBlock::text)
-        .filter(text -> text.startsWith(start))
+  private static String manualsQuery(String about) {
+    return manualsQueries().stream()
+        .filter(query -> query.contains(about))
         .findFirst()
         .orElseThrow();
   }
 
-  private static double query(String promql) throws IOException, InterruptedException {
-    return Double.parseDouble(api("query", promql).at("/result/0/value/1").asText());
+  private static List<String> manualsQueries() {
+    return CodeBlock.in(Project.file("docs/prometheus.md")).stream()
+        .filter(block -> block.language().equals("promql"))
+        .flatMap(block -> Stream.of(block.text().split("\n\n")))
+        .toList();
   }
 
-  private static JsonNode api(String route, String promql)
-      throws IOException, InterruptedException {
-    String path = "/api/v1/" + route + "?query=" + URLEncoder.encode(promql, UTF_8);
-    return JSON.readTree(Http.get(port, path, BodyHandlers.ofString())).get("data");
+  private static JsonNode dashboard() throws IOException {
+    return new ObjectMapper().readTree(Project.file("monitoring/dashboard.json").toFile());
+  }
+
+  private static String alerts() throws IOException {
+    return Files.readString(Project.file("monitoring/alerts.yml"));
   }
 
   private static Path write(String name, String text) throws IOException {

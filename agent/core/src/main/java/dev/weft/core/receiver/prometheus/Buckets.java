@@ -1,6 +1,7 @@
 package dev.weft.core.receiver.prometheus;
 
 import dev.weft.api.Distribution;
+import dev.weft.api.Metric;
 import dev.weft.core.support.Durations;
 import java.util.Arrays;
 import java.util.stream.DoubleStream;
@@ -12,7 +13,7 @@ final class Buckets {
   private static final double[] STEPS_IN_A_DECADE = {1, 1.5, 2, 3, 5, 7};
 
   /** For histograms that are not of seconds: the powers of two up to a terabyte. */
-  static final Buckets FOR_AMOUNTS =
+  private static final Buckets FOR_AMOUNTS =
       new Buckets(IntStream.rangeClosed(0, 40).mapToDouble(power -> Math.scalb(1e9, power)));
 
   private final double[] bounds;
@@ -46,6 +47,11 @@ final class Buckets {
           bounds.length + " bounds are too many; give at most " + MAX_BOUNDS);
     }
     return new Buckets(Arrays.stream(bounds).mapToDouble(Durations::parse));
+  }
+
+  /** These, unless the metric is not of time. */
+  Buckets suiting(Metric metric) {
+    return metric.holdsDurations() ? this : FOR_AMOUNTS;
   }
 
   /** Ascending, and ending in infinity. Not to be changed. */

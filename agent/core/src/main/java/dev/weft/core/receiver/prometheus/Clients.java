@@ -1,8 +1,8 @@
 package dev.weft.core.receiver.prometheus;
 
 import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import dev.weft.api.ReceiverContext;
 import dev.weft.core.support.WeftThread;
 import java.io.IOException;
 import java.net.Socket;
@@ -20,9 +20,10 @@ final class Clients {
   private static final int MAX_CONNECTIONS = 64;
   private static final int WRITERS = 2;
   private static final int MAX_WAITING_SCRAPES = 16;
+  private static final int SHORTEST_REST_MILLIS = 5;
+  private static final int LONGEST_REST_MILLIS = 1000;
 
-  private final ReceiverContext context;
-  private final Buckets buckets;
+  private final Exposition exposition;
   private final List<Connection> open = new ArrayList<>();
   private final ThreadPoolExecutor writers =
       new ThreadPoolExecutor(
@@ -33,14 +34,14 @@ final class Clients {
           new ArrayBlockingQueue<>(MAX_WAITING_SCRAPES),
           work -> new WeftThread("prometheus-scrape", work));
 
-  Clients(ReceiverContext context, Buckets buckets) {
-    this.context = context;
-    this.buckets = buckets;
+  Clients(Exposition exposition) {
+    this.exposition = exposition;
     writers.allowCoreThreadTimeOut(true);
   }
 
   /** When there is no room, the client that has been slowest to send its request makes way. */
   void add(Socket socket) {
+    open.removeIf(Connection::isClosed);
     if (open.size() >= MAX_CONNECTIONS) {
       open.stream()
           .filter(client -> !client.isAnswering())
@@ -67,8 +68,19 @@ final class Clients {
     open.removeIf(Connection::isClosed);
   }
 
-  boolean isEmpty() {
-    return open.isEmpty();
+  /**
+   * How long they can be left alone, or zero for ever. A request usually follows its connection at
+   * once, so the longer one has taken, the longer the next look can wait.
+   */
+  int millisUntilTending() {
+    long millis = open.isEmpty() ? 0 : LONGEST_REST_MILLIS;
+    for (Connection client : open) {
+      if (!client.isAnswering()) {
+        millis =
+            Math.min(millis, SHORTEST_REST_MILLIS + NANOSECONDS.toMillis(client.ageNanos()) / 4);
+      }
+    }
+    return (int) millis;
   }
 
   void close() {
@@ -98,7 +110,7 @@ final class Clients {
     } else {
       try {
         client.startAnswering();
-        writers.execute(new Scrape(client, request, context, buckets));
+        writers.execute(new Scrape(client, request, exposition));
       } catch (RejectedExecutionException full) {
         client.refuse("503 Service Unavailable", "Too many scrapes at once; try again.");
       }

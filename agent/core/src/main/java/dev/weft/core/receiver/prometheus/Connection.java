@@ -57,6 +57,14 @@ final class Connection {
     return answering;
   }
 
+  String address() {
+    return socket.getInetAddress().getHostAddress();
+  }
+
+  long ageNanos() {
+    return System.nanoTime() - openedAt;
+  }
+
   boolean isOverdue() {
     long now = System.nanoTime();
     return now - openedAt > LIFETIME_NANOS

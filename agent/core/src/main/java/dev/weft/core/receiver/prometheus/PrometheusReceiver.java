@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Holds the port, and keeps trying when it cannot. Totals are read when a scraper asks. */
 final class PrometheusReceiver implements Receiver {
   private static final int RETRY_MILLIS = 1000;
-  private static final int TEND_MILLIS = 10;
   private static final int BACKLOG = 128;
 
   private final ReceiverContext context;
@@ -30,15 +29,15 @@ final class PrometheusReceiver implements Receiver {
   private volatile boolean closed;
   private boolean warned;
 
-  private PrometheusReceiver(ReceiverContext context, String host, int port, Buckets buckets) {
-    this.context = context;
+  private PrometheusReceiver(Exposition exposition, String host, int port) {
+    this.context = exposition.context;
     this.host = host;
     this.port = port;
-    this.clients = new Clients(context, buckets);
+    this.clients = new Clients(exposition);
   }
 
-  static Receiver open(ReceiverContext context, String host, int port, Buckets buckets) {
-    PrometheusReceiver receiver = new PrometheusReceiver(context, host, port, buckets);
+  static Receiver open(Exposition exposition, String host, int port) {
+    PrometheusReceiver receiver = new PrometheusReceiver(exposition, host, port);
     receiver.tryToBind();
     receiver.listener.start();
     return receiver;
@@ -75,7 +74,7 @@ final class PrometheusReceiver implements Receiver {
 
   private void accept(ServerSocket bound) throws InterruptedException {
     try {
-      bound.setSoTimeout(clients.isEmpty() ? 0 : TEND_MILLIS);
+      bound.setSoTimeout(clients.millisUntilTending());
       // An interrupt that is left set would make the timed wait a spin.
       Thread.interrupted();
       Socket socket = bound.accept();

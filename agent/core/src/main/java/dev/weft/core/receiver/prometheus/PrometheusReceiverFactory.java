@@ -19,6 +19,7 @@ public final class PrometheusReceiverFactory implements BuiltInFactory {
     Settings settings = settings(values);
     host(settings);
     port(settings);
+    offersNative(settings);
     if (settings.text("buckets") != null) {
       buckets(settings);
     }
@@ -38,11 +39,12 @@ public final class PrometheusReceiverFactory implements BuiltInFactory {
   @Override
   public Receiver create(ReceiverContext context) {
     Settings settings = settings(context.settings());
-    return PrometheusReceiver.open(context, host(settings), port(settings), buckets(settings));
+    Exposition exposition = new Exposition(context, buckets(settings), offersNative(settings));
+    return PrometheusReceiver.open(exposition, host(settings), port(settings));
   }
 
   private Settings settings(Map<String, String> values) {
-    return Settings.of(type(), values, "host", "port", "buckets");
+    return Settings.of(type(), values, "host", "port", "buckets", "histogram");
   }
 
   /** An IPv6 address comes back in brackets. */
@@ -60,6 +62,11 @@ public final class PrometheusReceiverFactory implements BuiltInFactory {
 
   private static int port(Settings settings) {
     return settings.integer("port", 9464, 0, 65535);
+  }
+
+  /** Not the default, since a Prometheus that gets native histograms drops the classic series. */
+  private static boolean offersNative(Settings settings) {
+    return settings.choice("histogram", "classic", "native").equals("native");
   }
 
   private static Buckets buckets(Settings settings) {

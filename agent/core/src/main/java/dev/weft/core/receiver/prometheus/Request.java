@@ -54,6 +54,11 @@ final class Request {
     return takesChunks;
   }
 
+  /** Whether it comes from a program that stores samples, and not from somebody having a look. */
+  boolean isFromAScraper() {
+    return !header("x-prometheus-scrape-timeout-seconds").isEmpty();
+  }
+
   boolean takesGzip() {
     return header("accept-encoding").matches("(.*[ ,])?gzip(?! *; *q=0(\\.0*)? *(,|$)).*");
   }

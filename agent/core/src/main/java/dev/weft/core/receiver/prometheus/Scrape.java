@@ -1,10 +1,11 @@
 package dev.weft.core.receiver.prometheus;
 
-import dev.weft.api.ReceiverContext;
+import dev.weft.api.Metric;
 import dev.weft.core.support.Heap;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 
@@ -14,14 +15,12 @@ final class Scrape implements Runnable {
 
   private final Connection client;
   private final Request request;
-  private final ReceiverContext context;
-  private final Buckets buckets;
+  private final Exposition exposition;
 
-  Scrape(Connection client, Request request, ReceiverContext context, Buckets buckets) {
+  Scrape(Connection client, Request request, Exposition exposition) {
     this.client = client;
     this.request = request;
-    this.context = context;
-    this.buckets = buckets;
+    this.exposition = exposition;
   }
 
   @Override
@@ -34,25 +33,36 @@ final class Scrape implements Runnable {
       // The client gets no last chunk, and so knows. The next scrape has the same totals.
       Heap.note(e);
     } catch (RuntimeException e) {
-      context.warn("could not write the page: " + e);
+      exposition.context.warn("could not write the page: " + e);
     } finally {
       client.close();
     }
   }
 
   private void answer() throws IOException {
-    Page page = new Page(context, buckets, request.header("accept"));
+    PageFormat format = exposition.formatFor(request.header("accept"));
     client.writeHead(
         "200 OK",
-        page.contentType(),
+        format.contentType(),
         (request.takesGzip() ? "Content-Encoding: gzip\r\n" : "")
             + (request.takesChunks() ? "Transfer-Encoding: chunked\r\n" : ""));
     if (request.method().equals("HEAD")) {
       return;
     }
+    if (request.isFromAScraper()) {
+      String scraper = client.address() + " " + request.header("user-agent");
+      NewSeries.Reading reading = exposition.newSeries.readFor(scraper);
+      send(reading.metrics, format);
+      exposition.newSeries.delivered(reading);
+    } else {
+      send(exposition.context.currentMetrics(), format);
+    }
+  }
+
+  private void send(List<Metric> metrics, PageFormat format) throws IOException {
     OutputStream body = new BufferedOutputStream(new Body(), CHUNK_BYTES);
     try (OutputStream out = request.takesGzip() ? new FastGzip(body) : body) {
-      page.writeTo(out);
+      new Page(exposition.context, format).write(metrics, out);
     }
     // Only a whole page gets the last chunk, so that a part cannot pass for all of it.
     if (request.takesChunks()) {

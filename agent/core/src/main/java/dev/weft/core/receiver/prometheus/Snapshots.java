@@ -30,20 +30,17 @@ final class Snapshots {
 
   static MetricSnapshot target(Labels resource) {
     return new InfoSnapshot(
-        new MetricMetadata("target", "The JVM that Weft runs in."),
+        new MetricMetadata("target", PageFormat.TARGET_HELP),
         Collections.singletonList(new InfoDataPointSnapshot(resource)));
   }
 
   static MetricSnapshot of(
       Metric metric, String family, List<Map.Entry<Labels, List<Point>>> series, Buckets buckets) {
     MetricMetadata metadata =
-        new MetricMetadata(
-            family,
-            metric.description().isEmpty() ? metric.name() : metric.description(),
-            Names.unitOf(metric));
+        new MetricMetadata(family, PageFormat.help(metric), Names.unitOf(metric));
     switch (metric.kind()) {
       case HISTOGRAM:
-        Buckets fitting = metric.holdsDurations() ? buckets : Buckets.FOR_AMOUNTS;
+        Buckets fitting = buckets.suiting(metric);
         return new HistogramSnapshot(
             metadata, each(series, (labels, points) -> histogram(labels, points, fitting)));
       case COUNTER:
@@ -96,7 +93,7 @@ final class Snapshots {
     return GaugeDataPointSnapshot.builder().labels(labels).value(value(points)).build();
   }
 
-  private static double value(List<Point> points) {
+  static double value(List<Point> points) {
     return points.stream().mapToDouble(Point::value).sum();
   }
 }

@@ -158,9 +158,8 @@ class PageTest {
   }
 
   private List<String> lines(List<Metric> metrics, String accept) throws IOException {
-    context.metrics = metrics;
     var out = new ByteArrayOutputStream();
-    new Page(context, Buckets.standard(), accept).writeTo(out);
+    new Page(context, new TextFormat(Buckets.standard(), accept)).write(metrics, out);
     return out.toString(UTF_8).lines().toList();
   }
 }
