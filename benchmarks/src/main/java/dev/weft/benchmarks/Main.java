@@ -6,6 +6,7 @@ import dev.weft.benchmarks.harness.Machine;
 import dev.weft.benchmarks.harness.Report;
 import dev.weft.benchmarks.harness.Run;
 import dev.weft.benchmarks.harness.Suite;
+import dev.weft.benchmarks.history.HistorySuite;
 import dev.weft.benchmarks.largejob.LargeJobSuite;
 import dev.weft.benchmarks.resourcemanager.ResourceManagerSuite;
 import dev.weft.benchmarks.startup.StartupSuite;
@@ -38,13 +39,14 @@ public final class Main implements Callable<Integer> {
           new TaskSuite(),
           new ResourceManagerSuite(),
           new LargeJobSuite(),
-          new WaitsSuite());
+          new WaitsSuite(),
+          new HistorySuite());
 
   @Parameters(
       paramLabel = "SUITE[:CASE]",
       description =
-          "calls, delivery, startup, task, resourcemanager, largejob or waits; default: all."
-              + " CASE is a glob.")
+          "calls, delivery, startup, task, resourcemanager, largejob, waits or history;"
+              + " default: all. CASE is a glob.")
   private List<String> picks = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that it works: the figures mean nothing.")

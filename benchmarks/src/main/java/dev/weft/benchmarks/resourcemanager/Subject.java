@@ -15,9 +15,6 @@ import dev.weft.yarn.Role;
 import dev.weft.yarn.YarnCluster;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -63,7 +60,7 @@ final class Subject implements AutoCloseable {
   /** Returns once the ResourceManager is active. It owns the trial from here on. */
   Subject(Trial trial, Rules rules, Map<String, String> settings) throws IOException {
     this.trial = trial;
-    nameFlags = resolveNodesToLoopback(trial.file("hosts"));
+    nameFlags = Load.resolveNodesToLoopback(trial.file("hosts"));
     ClusterSpec spec =
         YarnCluster.of(Hadoop.LATEST, trial.file("cluster"))
             .nodeManagers(0)
@@ -77,15 +74,6 @@ final class Subject implements AutoCloseable {
     spec.jvmFlags(Role.RESOURCE_MANAGER, flags.toArray(String[]::new));
     launched = Instant.now();
     cluster = spec.start();
-  }
-
-  /** Nodes need names of their own, yet the ResourceManager must reach them all on loopback. */
-  private static List<String> resolveNodesToLoopback(Path hosts) throws IOException {
-    List<String> names = new ArrayList<>(List.of("localhost"));
-    names.add(InetAddress.getLocalHost().getHostName());
-    names.addAll(Load.NODES);
-    Files.write(hosts, names.stream().map(name -> "127.0.0.1 " + name).toList());
-    return List.of("-Djdk.net.hosts.file=" + hosts, "-Dsun.net.inetaddr.ttl=-1");
   }
 
   /** By the log's own clock, which is finer than the launcher's polling. */

@@ -26,20 +26,22 @@ final class ContainerManager implements InvocationHandler {
   private final Configuration conf;
   private final Map<NodeId, Node> nodes;
   private final Ledger ledger;
+  private final int tasks;
 
-  private ContainerManager(Configuration conf, Map<NodeId, Node> nodes, Ledger ledger) {
+  private ContainerManager(Configuration conf, Map<NodeId, Node> nodes, Ledger ledger, int tasks) {
     this.conf = conf;
     this.nodes = nodes;
     this.ledger = ledger;
+    this.tasks = tasks;
   }
 
   static ContainerManagementProtocol of(
-      Configuration conf, Map<NodeId, Node> nodes, Ledger ledger) {
+      Configuration conf, Map<NodeId, Node> nodes, Ledger ledger, int tasks) {
     return (ContainerManagementProtocol)
         Proxy.newProxyInstance(
             ContainerManager.class.getClassLoader(),
             new Class<?>[] {ContainerManagementProtocol.class},
-            new ContainerManager(conf, nodes, ledger));
+            new ContainerManager(conf, nodes, ledger, tasks));
   }
 
   @Override
@@ -56,7 +58,7 @@ final class ContainerManager implements InvocationHandler {
   private StartContainersResponse start(StartContainersRequest requests) throws IOException {
     List<ContainerId> started = new ArrayList<>();
     for (StartContainerRequest request : requests.getStartContainerRequests()) {
-      Master master = new Master(request, conf, nodes);
+      Master master = new Master(request, conf, nodes, tasks);
       started.add(master.container());
       Task.start(
           () -> {

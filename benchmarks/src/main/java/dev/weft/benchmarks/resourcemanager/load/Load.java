@@ -7,6 +7,9 @@ import dev.weft.benchmarks.harness.Ledger;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -37,6 +40,7 @@ public final class Load {
   public static final long HEARTBEATS_PER_SECOND = NODES.size() * 1000L / HEARTBEAT_MILLIS;
 
   private static final long SUBMIT_MILLIS = 2500;
+  private static final int TASKS = 20;
 
   /** Gives the JIT compiler in minutes what it would otherwise get in a quarter of an hour. */
   public static final int WARM_UP_SPEED = 5;
@@ -46,18 +50,41 @@ public final class Load {
   public static void main(String[] args) throws Exception {
     Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> Task.fail(failure));
     Configuration conf = new YarnConfiguration();
+    Collection<Node> nodes = registerNodes(conf, TASKS);
+    Submitter submitter = new Submitter(conf);
+
+    runUntilInput(nodes, submitter, WARM_UP_SPEED);
+    runUntilInput(nodes, submitter, 1);
+    System.exit(0);
+  }
+
+  /** Nodes need names of their own, yet the ResourceManager must reach them all on loopback. */
+  public static List<String> resolveNodesToLoopback(Path hosts) throws IOException {
+    List<String> names = new ArrayList<>(List.of("localhost"));
+    names.add(InetAddress.getLocalHost().getHostName());
+    names.addAll(NODES);
+    Files.write(hosts, names.stream().map(name -> "127.0.0.1 " + name).toList());
+    return List.of("-Djdk.net.hosts.file=" + hosts, "-Dsun.net.inetaddr.ttl=-1");
+  }
+
+  /** Each ApplicationMaster that is launched on them runs this many tasks. */
+  static Collection<Node> registerNodes(Configuration conf, int tasks) throws Exception {
     Ledger ledger = Ledger.inherited();
     Map<NodeId, Node> nodes = new HashMap<>();
-    int port = serve(ContainerManager.of(conf, nodes, ledger), conf);
+    int port = serve(ContainerManager.of(conf, nodes, ledger, tasks), conf);
     for (String host : NODES) {
       NodeId id = NodeId.newInstance(host, port);
       nodes.put(id, new Node(id, conf, ledger));
     }
-    Submitter submitter = new Submitter(conf);
+    return nodes.values();
+  }
 
-    runUntilInput(nodes.values(), submitter, WARM_UP_SPEED);
-    runUntilInput(nodes.values(), submitter, 1);
-    System.exit(0);
+  static void heartbeat(Collection<Node> nodes, ScheduledExecutorService pace, long periodMicros) {
+    long offset = 0;
+    for (Node node : nodes) {
+      Task.repeat(pace, node::heartbeat, offset, periodMicros);
+      offset += periodMicros / nodes.size();
+    }
   }
 
   /** Every heartbeat has been answered, and so counted, when this returns. */
@@ -66,11 +93,7 @@ public final class Load {
     // One queue for both, so that a generator that falls behind keeps its mix.
     ScheduledExecutorService pace = Executors.newScheduledThreadPool(4);
     long period = MILLISECONDS.toMicros(HEARTBEAT_MILLIS) / speed;
-    long offset = 0;
-    for (Node node : nodes) {
-      Task.repeat(pace, node::heartbeat, offset, period);
-      offset += period / nodes.size();
-    }
+    heartbeat(nodes, pace, period);
     Task.repeat(pace, submitter::submit, period, MILLISECONDS.toMicros(SUBMIT_MILLIS) / speed);
     System.in.read();
     pace.shutdown();

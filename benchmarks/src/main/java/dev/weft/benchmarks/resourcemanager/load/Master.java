@@ -31,18 +31,19 @@ import org.apache.hadoop.yarn.server.utils.BuilderUtils;
 
 /** An ApplicationMaster: it registers, runs its tasks for a while, and unregisters. */
 final class Master {
-  private static final int TASKS = 20;
   private static final int HEARTBEATS_PER_TASK = 20;
 
   private record RunningTask(Container container, int lastHeartbeat) {}
 
   private final Configuration conf;
   private final Map<NodeId, Node> nodes;
+  private final int tasks;
   private final ContainerTokenIdentifier token;
   private final UserGroupInformation user;
 
-  Master(StartContainerRequest launch, Configuration conf, Map<NodeId, Node> nodes)
+  Master(StartContainerRequest launch, Configuration conf, Map<NodeId, Node> nodes, int tasks)
       throws IOException {
+    this.tasks = tasks;
     this.conf = conf;
     this.nodes = nodes;
     token = BuilderUtils.newContainerTokenIdentifier(launch.getContainerToken());
@@ -86,10 +87,10 @@ final class Master {
     List<ResourceRequest> asks =
         List.of(
             ResourceRequest.newInstance(
-                Priority.newInstance(1), ResourceRequest.ANY, containerSize(), TASKS));
+                Priority.newInstance(1), ResourceRequest.ANY, containerSize(), tasks));
     Queue<RunningTask> running = new ArrayDeque<>();
     int heartbeat = 0;
-    for (int completed = 0; completed < TASKS; ) {
+    for (int completed = 0; completed < tasks; ) {
       AllocateResponse response =
           scheduler.allocate(AllocateRequest.newInstance(heartbeat, 0, asks, List.of(), null));
       asks = List.of();

@@ -1,0 +1,2 @@
+/** How much disk a week of a ResourceManager's files takes. */
+package dev.weft.benchmarks.history;
