@@ -26,7 +26,7 @@ import java.util.List;
 public final class HistorySuite implements Suite {
   private static final Duration WEEK = Duration.ofDays(7);
   private static final int APPLICATIONS_IN_A_WEEK = 7 * 20_000;
-  private static final Duration INTERVAL_OF_THE_MANUAL = Duration.ofMinutes(2);
+  private static final Duration INTERVAL_OF_THE_MANUAL = Duration.ofMinutes(5);
   private static final Duration INTERVAL = Duration.ofSeconds(5);
   private static final double MB = 1 << 20;
 
