@@ -30,6 +30,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -139,14 +140,15 @@ class WaitTelemetryIT {
   void queriesAndAlertOfTheManualFindTheWaitInARealPrometheus() throws IOException {
     Path server = Programs.require("prometheus");
     String manual = Files.readString(Project.file("docs/waits.md"));
-    String alerts = block(manual, "yaml\ngroups:").replace("for: 10m", "for: 0s");
+    String alerts =
+        Files.readString(Project.file("monitoring/alerts.yml")).replace("for: 10m", "for: 0s");
     String config =
         """
         global: {scrape_interval: 500ms, evaluation_interval: 500ms}
         rule_files: ['%s']
         scrape_configs: [{job_name: weft, static_configs: [{targets: ['%s']}]}]
         """
-            .formatted(watched.workspace.write("alerts.yml", "groups:" + alerts), prometheusTarget);
+            .formatted(watched.workspace.write("alerts.yml", alerts), prometheusTarget);
     String address = Ports.freeAddress();
     try (Fork prometheus =
         Fork.start(
@@ -158,6 +160,7 @@ class WaitTelemetryIT {
       List<String> queries =
           new ArrayList<>(List.of(block(manual, "promql").strip().split("\n\n")));
       queries.add("ALERTS{alertstate='firing'}");
+      queries.add(dashboardsQueryOfWaits());
 
       assertThat(queries).hasSizeGreaterThan(3);
       for (String query : queries) {
@@ -216,6 +219,15 @@ class WaitTelemetryIT {
   }
 
   /** What follows the opening words of one of the manual's code blocks. */
+  private static String dashboardsQueryOfWaits() throws IOException {
+    return Pattern.compile("\"expr\": \"(.*yarn_wait_.*)\",")
+        .matcher(Files.readString(Project.file("monitoring/dashboard.json")))
+        .results()
+        .map(found -> found.group(1).replace("\\\"", "\"").replaceAll("\\$\\w+", ".*"))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private static String block(String manual, String opening) {
     int start = manual.indexOf("```" + opening) + "```".length() + opening.length();
     return manual.substring(start, manual.indexOf("```", start));
