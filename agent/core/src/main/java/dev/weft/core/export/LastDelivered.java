@@ -5,23 +5,25 @@ import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a destination last got of each live series, for receivers that send only what is new. */
 public final class LastDelivered {
-  private Map<Series, Mark> marks = new HashMap<>();
+  private final Map<Series, Mark> marks = new HashMap<>();
+
+  /** In the order of the last reading. The next mostly has the same, which spares hashing it. */
+  private List<Mark> inOrder = new ArrayList<>();
 
   /** The series that differ from what was delivered. Forgets those that are no longer live. */
   public List<Series> changed(List<Series> live, boolean withEveryGauge) {
-    // With new keys, since an old one would keep its whole reading alive.
-    Map<Series, Mark> kept = new HashMap<>();
+    List<Mark> kept = new ArrayList<>(live.size());
     List<Series> changed = new ArrayList<>();
     for (Series series : live) {
-      Mark known = marks.get(series);
-      Mark mark = known != null ? known : new Mark();
-      kept.put(series, mark);
+      Mark mark = markOf(series, kept.size());
+      kept.add(mark);
       Point last = mark.point;
       if (last == null
           || Double.compare(last.value(), series.point().value()) != 0
@@ -30,7 +32,10 @@ public final class LastDelivered {
         changed.add(series);
       }
     }
-    marks = kept;
+    inOrder = kept;
+    if (marks.size() != kept.size()) {
+      marks.values().retainAll(new HashSet<>(kept));
+    }
     return changed;
   }
 
@@ -62,6 +67,19 @@ public final class LastDelivered {
 
   public void forget() {
     marks.clear();
+    inOrder.clear();
+  }
+
+  private Mark markOf(Series series, int position) {
+    if (position < inOrder.size() && inOrder.get(position).key.equals(series)) {
+      return inOrder.get(position);
+    }
+    Mark mark = marks.get(series);
+    if (mark == null) {
+      mark = new Mark(series.identity());
+      marks.put(mark.key, mark);
+    }
+    return mark;
   }
 
   private static Point gain(Point last, long since, Series series) {
@@ -75,7 +93,12 @@ public final class LastDelivered {
   }
 
   private static final class Mark {
+    final Series key;
     @Nullable Point point;
     long epochNanos;
+
+    Mark(Series key) {
+      this.key = key;
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import dev.weft.core.support.Clock;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -15,9 +16,9 @@ final class ReceiverMetrics {
   private final Exports exports;
 
   /** The points of the last reading, which are handed out again while they hold. */
-  private Map<String, Point> previous = new HashMap<>();
+  private Map<List<Object>, Point> previous = new HashMap<>();
 
-  private Map<String, Point> current = new HashMap<>();
+  private Map<List<Object>, Point> current = new HashMap<>();
 
   ReceiverMetrics(Exports exports) {
     this.exports = exports;
@@ -58,7 +59,7 @@ final class ReceiverMetrics {
   }
 
   private Point point(String name, Pipeline pipeline, Attributes attributes, long value) {
-    String key = name + attributes + pipeline.startEpochNanos;
+    List<Object> key = Arrays.<Object>asList(name, attributes, pipeline.startEpochNanos);
     Point point = previous.get(key);
     if (point == null || (long) point.value() != value) {
       point = Point.ofNumber(attributes, pipeline.startEpochNanos, (double) value);

@@ -3,6 +3,7 @@ package dev.weft.core.export;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,13 @@ public final class Series {
   /** The same series with another point, such as the change since an earlier reading. */
   public Series with(Point other) {
     return new Series(metric, other);
+  }
+
+  /** An equal series without totals, which as a key keeps no reading alive. */
+  Series identity() {
+    return new Series(
+        metric.withPoints(Collections.<Point>emptyList()),
+        Point.ofNumber(point.attributes(), point.startEpochNanos(), 0));
   }
 
   public Metric metric() {

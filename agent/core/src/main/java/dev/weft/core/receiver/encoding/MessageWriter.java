@@ -10,6 +10,8 @@ abstract class MessageWriter {
   private static final int FIRST_BYTES = 4096;
   private static final int MOST_BYTES_KEPT = 1 << 20;
 
+  final EncodedPairs encodedPairs = new EncodedPairs();
+
   byte[] bytes = new byte[FIRST_BYTES];
   int size;
 

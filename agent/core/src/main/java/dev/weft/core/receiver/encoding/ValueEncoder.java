@@ -27,7 +27,7 @@ final class ValueEncoder {
     for (int i = 0; i < attributes.size(); i++) {
       // OTLP allows no empty key.
       if (!attributes.key(i).isEmpty()) {
-        pair(out, field, attributes.key(i), attributes.value(i));
+        attribute(out, field, attributes.key(i), attributes.value(i));
       }
     }
     out.endList();
@@ -53,18 +53,30 @@ final class ValueEncoder {
     out.end(start);
   }
 
-  private static void pair(MessageWriter out, ProtoField field, String key, Object value) {
+  private static void attribute(MessageWriter out, ProtoField field, String key, Object value) {
     int start = out.begin(field);
+    byte[] known = out.encodedPairs.find(key, value);
+    if (known != null) {
+      out.append(known);
+    } else {
+      keyAndValue(out, key, value);
+      out.encodedPairs.keep(key, value, out.bytes, start, out.size);
+    }
+    out.end(start);
+  }
+
+  private static void keyAndValue(MessageWriter out, String key, Object value) {
     out.string(KEY, key);
     value(out, VALUE, value);
-    out.end(start);
   }
 
   private static void map(MessageWriter out, Map<?, ?> map) {
     int start = out.begin(KVLIST_VALUE);
     out.beginList(VALUES);
     for (Map.Entry<?, ?> entry : map.entrySet()) {
-      pair(out, VALUES, entry.getKey().toString(), entry.getValue());
+      int pair = out.begin(VALUES);
+      keyAndValue(out, entry.getKey().toString(), entry.getValue());
+      out.end(pair);
     }
     out.endList();
     out.end(start);
