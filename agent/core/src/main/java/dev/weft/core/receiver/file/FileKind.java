@@ -6,7 +6,7 @@ enum FileKind {
   TRACES("traces", 3),
   LOGS("logs", 1);
 
-  /** In a file's name, and under {@code budget}. */
+  /** As it stands in a file's name. */
   final String word;
 
   /** Its parts of a service's room in a full folder. */
@@ -15,5 +15,9 @@ enum FileKind {
   FileKind(String word, int parts) {
     this.word = word;
     this.parts = parts;
+  }
+
+  String budgetKey() {
+    return word + "_budget";
   }
 }

@@ -115,7 +115,7 @@ final class FileReceiver implements Receiver {
 
     private void write(LineFile file, byte[] line) throws DeliveryException {
       if (line.length > folder.room(file.kind) / 8) {
-        String limit = folder.hasBudget(file.kind) ? "budget." + file.kind.word : "max_size";
+        String limit = folder.hasBudget(file.kind) ? file.kind.budgetKey() : "max_size";
         throw DeliveryException.rejected(
             "one item takes " + line.length + " bytes, over an eighth of " + limit + "; raise it",
             1);

@@ -44,7 +44,7 @@ final class Folder {
     compresses = settings.choice("compression", "none", "gzip").equals("gzip");
     long budgeted = 0;
     for (FileKind kind : FileKind.values()) {
-      long budget = settings.bytes("budget." + kind.word, 0, 1, LARGEST_MEGABYTES);
+      long budget = settings.bytes(kind.budgetKey(), 0, 1, LARGEST_MEGABYTES);
       if (budget > 0) {
         budgets.put(kind, budget);
         budgeted += budget;
@@ -52,12 +52,11 @@ final class Folder {
     }
     if (budgeted > cap) {
       throw Settings.fault(
-          "budget",
-          "its sizes add up to "
+          "max_size",
+          (cap >> 20)
+              + "MB is less than the budgets, which add up to "
               + (budgeted >> 20)
-              + "MB, and max_size is "
-              + (cap >> 20)
-              + "MB; lower them or raise it");
+              + "MB; raise it or lower them");
     }
   }
 
@@ -70,9 +69,9 @@ final class Folder {
             "max_size",
             "file_size",
             "compression",
-            "budget.metrics",
-            "budget.traces",
-            "budget.logs"));
+            "metrics_budget",
+            "traces_budget",
+            "logs_budget"));
   }
 
   boolean hasBudget(FileKind kind) {

@@ -133,7 +133,7 @@ class RetentionTest {
   void budgetHoldsOneKindOfOneServiceInAFolderWithRoom() throws IOException {
     writeMetrics(open("other"), 40);
     List<Path> others = files("*");
-    Receiver receiver = open("orders", "budget.metrics", "1MB", "budget.traces", "8MB");
+    Receiver receiver = open("orders", "metrics_budget", "1MB", "traces_budget", "8MB");
     writeTraces(receiver, 15);
     List<Path> traces = files("*traces*");
 
@@ -147,9 +147,10 @@ class RetentionTest {
   @Test
   void budgetsThatCannotFitAreRefused() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> open("orders", "budget.metrics", "512MB", "budget.traces", "1GB"))
+        .isThrownBy(() -> open("orders", "metrics_budget", "512MB", "traces_budget", "1GB"))
         .withMessage(
-            "budget: its sizes add up to 1536MB, and max_size is 1024MB; lower them or raise it");
+            "max_size: 1024MB is less than the budgets, which add up to 1536MB;"
+                + " raise it or lower them");
   }
 
   private Receiver open(String service, String... more) throws IOException {
