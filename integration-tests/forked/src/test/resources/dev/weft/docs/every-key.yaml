@@ -23,9 +23,17 @@ receivers:
     histogram: exponential
     max_buckets: 160
 ---
-receivers: [{type: prometheus, host: localhost, port: 9464, buckets: [1ms, 1s]}]
+receivers: [{type: prometheus, host: localhost, port: 9464, buckets: [1ms, 1s], histogram: native}]
 ---
-receivers: [{type: file, dir: out, max_size: 1GB, file_size: 16MB}]
+receivers:
+  - type: file
+    dir: out
+    max_size: 1GB
+    file_size: 16MB
+    compression: gzip
+    traces_budget: 700MB
+    metrics_budget: 200MB
+    logs_budget: 50MB
 ---
 receivers: [{type: console, rows: 10}]
 ---
