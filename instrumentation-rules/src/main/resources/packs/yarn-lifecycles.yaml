@@ -20,10 +20,10 @@ rules:
     phases:
       "{NEW,SUBMITTED}": accepting
       "*_SAVING": {waiting: storing}
-      ACCEPTED: starting
-      RUNNING: running
-      FINISHING: finishing
-      KILLING: killing
+      ACCEPTED: {delegated: starting}
+      RUNNING: {delegated: running}
+      FINISHING: {delegated: finishing}
+      KILLING: {delegated: killing}
     # The first is called once a demoted ResourceManager's threads have stopped, the second before
     # a promoted one recovers.
     reset: &change-of-role org.apache.hadoop.yarn.server.resourcemanager.ResourceManager#{createAndInit,start}ActiveServices

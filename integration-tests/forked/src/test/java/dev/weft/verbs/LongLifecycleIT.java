@@ -42,7 +42,7 @@ class LongLifecycleIT {
           resumed: QUEUED
           end: [DONE]
           failed: [{this.outcome: "{lost,broken}"}]
-          phases: {QUEUED: {waiting: in the queue}, "PACK*": packing}
+          phases: {QUEUED: {waiting: in the queue}, "PACK*": {delegated: packing}}
           reset: "**$Shop#standBy"
           attributes: {buyer: this.buyer}
           intervals:
@@ -127,6 +127,10 @@ class LongLifecycleIT {
         run("enter a QUEUED", "enter a PACKING", "fetch a", "outcome a lost", "enter a DONE")
             .spans();
 
+    assertThat(spans.named("PACKING").single().links())
+        .extracting(link -> link.spanId())
+        .containsExactly(spans.named("PACKING").single().parentId());
+    assertThat(spans.named("QUEUED").single().links()).isEmpty();
     assertThat(spans.values("weft.lifecycle.parent.rule")).containsExactly("shop");
     assertThat(spans.where("weft.lifecycle.parent.id", "main")).hasSameSizeAs(spans);
     assertThat(spans.named("NEW").single().attributes())

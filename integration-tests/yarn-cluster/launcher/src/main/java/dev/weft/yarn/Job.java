@@ -71,6 +71,11 @@ public final class Job {
     return tasks(count).with("taskMemory", megabytes).with("task", "sleep " + time.toSeconds());
   }
 
+  /** Each task has so much memory, and runs this line of the shell. */
+  public Job tasksThatRun(int count, int megabytes, String command) {
+    return tasks(count).with("taskMemory", megabytes).with("task", command);
+  }
+
   public Job mainClass(String name) {
     return with("main", name);
   }

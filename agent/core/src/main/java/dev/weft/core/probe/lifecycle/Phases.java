@@ -6,16 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A lifecycle's {@code phases}: what its states are called for people, and which are waits. */
+/** A lifecycle's {@code phases}: what its states are called for people, and which are waits or are spent in its children. */
 final class Phases {
   private final List<NamedStates> phases = new ArrayList<>();
 
   Phases(Section section) {
     for (String states : section.keys()) {
-      boolean waiting = section.hasSection(states);
+      Section marked = section.hasSection(states) ? section.section(states) : null;
+      boolean delegated = marked != null && marked.has("delegated");
       String name =
-          (waiting ? section.section(states).scalar("waiting") : section.scalar(states)).text();
-      phases.add(new NamedStates(section.key(states).glob(), name, waiting));
+          (marked == null ? section.scalar(states) : marked.scalar(delegated ? "delegated" : "waiting")).text();
+      phases.add(new NamedStates(section.key(states).glob(), name, marked != null && !delegated, delegated));
     }
   }
 
@@ -27,6 +28,12 @@ final class Phases {
   boolean isWaiting(String state) {
     NamedStates phase = find(state);
     return phase != null && phase.waiting;
+  }
+
+  /** Whether the entity's children do the work in this state. */
+  boolean isDelegated(String state) {
+    NamedStates phase = find(state);
+    return phase != null && phase.delegated;
   }
 
   /** A task that is queued behind thousands is not slow. */
@@ -47,11 +54,13 @@ final class Phases {
     final Glob states;
     final String name;
     final boolean waiting;
+    final boolean delegated;
 
-    NamedStates(Glob states, String name, boolean waiting) {
+    NamedStates(Glob states, String name, boolean waiting, boolean delegated) {
       this.states = states;
       this.name = name;
       this.waiting = waiting;
+      this.delegated = delegated;
     }
   }
 }

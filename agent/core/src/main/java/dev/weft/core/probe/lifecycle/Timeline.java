@@ -1,5 +1,6 @@
 package dev.weft.core.probe.lifecycle;
 
+import java.util.ArrayList;
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
@@ -123,7 +124,7 @@ final class Timeline {
             attributes.build(),
             false,
             notes == null ? Collections.<SpanEvent>emptyList() : notes.events(),
-            state.startWasSeen ? Collections.<SpanContext>emptyList() : links(entity)));
+            links(entity, state)));
     return context;
   }
 
@@ -198,6 +199,20 @@ final class Timeline {
 
   private static @Nullable Boolean onlyIf(boolean flag) {
     return flag ? Boolean.TRUE : null;
+  }
+
+  /**
+   * Jaeger reads a link to a span's own parent as "follows from", and keeps such a span off the
+   * critical path, which so goes into the entity's children.
+   */
+  private List<SpanContext> links(Entity entity, OpenState state) {
+    List<SpanContext> cause = state.startWasSeen ? Collections.emptyList() : links(entity);
+    if (!entity.traced || !rule.phases.isDelegated(state.name)) {
+      return cause;
+    }
+    List<SpanContext> links = new ArrayList<>(cause);
+    links.add(entity.span);
+    return links;
   }
 
   private static List<SpanContext> links(Entity entity) {
