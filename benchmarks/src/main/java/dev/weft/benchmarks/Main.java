@@ -8,9 +8,11 @@ import dev.weft.benchmarks.harness.Run;
 import dev.weft.benchmarks.harness.Suite;
 import dev.weft.benchmarks.history.HistorySuite;
 import dev.weft.benchmarks.largejob.LargeJobSuite;
+import dev.weft.benchmarks.reading.ReadingSuite;
 import dev.weft.benchmarks.resourcemanager.ResourceManagerSuite;
 import dev.weft.benchmarks.startup.StartupSuite;
 import dev.weft.benchmarks.task.TaskSuite;
+import dev.weft.benchmarks.throughput.ThroughputSuite;
 import dev.weft.benchmarks.waits.WaitsSuite;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,22 +34,24 @@ import picocli.CommandLine.Parameters;
     name = "benchmarks/run",
     description = "Runs Weft beside its peers. Markdown goes to stdout, and progress to stderr.")
 public final class Main implements Callable<Integer> {
-  private static final List<Suite> SUITES =
+  private final List<Suite> suites =
       List.of(
           new CallsSuite(),
           new DeliverySuite(),
           new StartupSuite(),
           new TaskSuite(),
           new ResourceManagerSuite(),
+          new ThroughputSuite(),
           new LargeJobSuite(),
           new WaitsSuite(),
-          new HistorySuite());
+          new HistorySuite(),
+          new ReadingSuite(this::olderJar));
 
   @Parameters(
       paramLabel = "SUITE[:CASE]",
       description =
-          "calls, delivery, startup, task, resourcemanager, largejob, waits or history;"
-              + " default: all. CASE is a glob.")
+          "calls, delivery, startup, task, resourcemanager, throughput, largejob, waits, history"
+              + " or reading; default: all. CASE is a glob.")
   private List<String> picks = new ArrayList<>();
 
   @Option(names = "--quick", description = "Only prove that it works: the figures mean nothing.")
@@ -60,6 +65,12 @@ public final class Main implements Callable<Integer> {
       paramLabel = "FLAG",
       description = "Add a flag, such as a profiler's, to each JVM that runs Weft.")
   private List<String> flags = new ArrayList<>();
+
+  @Option(
+      names = "--older",
+      paramLabel = "JAR",
+      description = "An earlier release's jar, which the suite reading runs beside this one.")
+  private @Nullable Path olderJar;
 
   @Option(
       names = {"-h", "--help"},
@@ -78,7 +89,7 @@ public final class Main implements Callable<Integer> {
   @Override
   public Integer call() throws Exception {
     Map<Suite, List<String>> picked = new LinkedHashMap<>();
-    for (String pick : picks.isEmpty() ? SUITES.stream().map(Suite::name).toList() : picks) {
+    for (String pick : picks.isEmpty() ? suites.stream().map(Suite::name).toList() : picks) {
       if (!add(pick, picked)) {
         System.err.println("no suite or case matches \"" + pick + "\"; --list shows them");
         return CommandLine.ExitCode.USAGE;
@@ -92,9 +103,13 @@ public final class Main implements Callable<Integer> {
     return CommandLine.ExitCode.OK;
   }
 
-  private static boolean add(String pick, Map<Suite, List<String>> picked) {
+  private @Nullable Path olderJar() {
+    return olderJar;
+  }
+
+  private boolean add(String pick, Map<Suite, List<String>> picked) {
     String[] parts = pick.split(":", 2);
-    for (Suite suite : SUITES) {
+    for (Suite suite : suites) {
       if (suite.name().equals(parts[0])) {
         List<String> cases = parts.length == 1 ? suite.usualCases() : matching(suite, parts[1]);
         picked.computeIfAbsent(suite, unused -> new ArrayList<>()).addAll(cases);

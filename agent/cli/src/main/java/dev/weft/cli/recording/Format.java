@@ -1,6 +1,5 @@
 package dev.weft.cli.recording;
 
-
 import dev.weft.api.Signal;
 import org.jspecify.annotations.Nullable;
 

@@ -45,10 +45,11 @@ final class MetricOrder {
   /** The first line tells all about a receiver's file. A collector's has many JVMs. */
   private void survey(TelemetryFile file, FileParser parser) throws IOException {
     boolean oneJvm = file.isNamedByAReceiver();
+    boolean ofOtherSignal = file.holdsOnly(Signal.SPANS) || file.holdsOnly(Signal.LOGS);
     Set<Jvm> jvms = new HashSet<>();
     parser.read(
         file,
-        oneJvm ? EnumSet.allOf(Signal.class) : EnumSet.of(Signal.METRICS),
+        oneJvm && !ofOtherSignal ? EnumSet.allOf(Signal.class) : EnumSet.of(Signal.METRICS),
         bytes -> {},
         entries -> {
           if (entries.get(0) instanceof PointEntry) {

@@ -36,6 +36,18 @@ class TimeRangeTest extends OnAFakeCluster {
     assertThat(weft("explain", earlier, folder, "--since", at(25)).refusal(1)).contains(ID);
   }
 
+  @Test
+  void waitLastsUntilTheNewestOfManyRotatedFiles() {
+    accepted();
+    scheduled();
+    for (int file = 1; file <= 5; file++) {
+      rm.rotateTo("ResourceManager-7-17-000" + file).gauge(10 * file, "alive", 1);
+    }
+
+    assertThat(verdict()).contains("48.0 s");
+    assertThat(weft("explain", ID, folder, "--until", at(25)).lines().get(0)).contains("18.0 s");
+  }
+
   private static long at(int seconds) {
     return FakeJvm.EPOCH_MILLIS + 1000L * seconds;
   }

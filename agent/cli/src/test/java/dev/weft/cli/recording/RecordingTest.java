@@ -290,6 +290,19 @@ class RecordingTest {
     assertThat(read().problems()).singleElement().asString().startsWith("Skipped traces.zip, ");
   }
 
+  @Test
+  void fileThatItsReceiverPacksMeanwhileIsReadOnce() throws IOException {
+    FakeJvm jvm = jvm("a").counter(1, "calls", 5);
+    Files.writeString(folder.resolve(".a.metrics.jsonl.tmp"), "half packed");
+    Recording recording = new Recording(List.of(folder), progress::add);
+    Files.write(folder.resolve("a.metrics.jsonl.gz"), gzip(take(jvm)));
+
+    recording.readAll(metrics);
+
+    assertThat(recording.problems()).isEmpty();
+    assertThat(only("calls").total()).isEqualTo(5);
+  }
+
   private static String take(FakeJvm jvm) throws IOException {
     String text = Files.readString(jvm.file("metrics"));
     Files.delete(jvm.file("metrics"));
