@@ -1,62 +1,74 @@
 package dev.weft.cli.check;
 
-import dev.weft.core.path.Member;
-import java.util.ArrayList;
+import dev.weft.core.path.MemberSearch;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import net.bytebuddy.description.ModifierReviewable;
 import net.bytebuddy.description.field.FieldDescription;
 import net.bytebuddy.description.method.MethodDescription;
 import net.bytebuddy.description.type.TypeDescription;
 import net.bytebuddy.description.type.TypeDescription.Generic;
 import org.jspecify.annotations.Nullable;
 
-/** What one step of a path can read from one class: the agent's order, on class files. */
-final class Members {
+/** What one step of a path can read from one class file. */
+final class Members extends MemberSearch<Generic, Members.Access> {
   private final Generic type;
   private final ClassPath classPath;
-  private final List<Generic> owners = new ArrayList<>();
+  private final List<Generic> owners;
 
   Members(Generic type, ClassPath classPath) {
     this.type = type;
     this.classPath = classPath;
-    Set<String> seen = new HashSet<>();
-    Generic each = type;
-    for (; each != null && seen.add(nameOf(each)); each = each.getSuperClass()) {
-      owners.add(each);
-    }
-    for (int i = 0; i < owners.size(); i++) {
-      for (Generic implemented : owners.get(i).getInterfaces()) {
-        if (seen.add(nameOf(implemented))) {
-          owners.add(implemented);
-        }
-      }
-    }
+    owners = selfAndSupertypes(type);
   }
 
-  /** The field, else the getter, else null. */
-  @Nullable Access find(Member member) {
-    if (type.isArray() && member.name().equals("length")) {
-      return new Access("length", false, generic(int.class));
-    }
-    for (Generic owner : member.isCall() ? new ArrayList<Generic>() : owners) {
-      for (FieldDescription field : owner.getDeclaredFields()) {
-        if (field.getName().equals(member.name()) && isReadable(owner, field)) {
-          return new Access("field " + label(owner, field.getName()), false, field.getType());
-        }
+  @Override
+  protected String nameOf(Generic described) {
+    return Types.nameOf(described);
+  }
+
+  @Override
+  protected int modifiersOf(Generic described) {
+    return described.asErasure().getModifiers();
+  }
+
+  @Override
+  protected boolean isJdks(Generic described) {
+    return classPath.isJdks(nameOf(described));
+  }
+
+  @Override
+  protected @Nullable Generic superclassOf(Generic described) {
+    return described.getSuperClass();
+  }
+
+  @Override
+  protected List<Generic> interfacesOf(Generic described) {
+    return described.getInterfaces();
+  }
+
+  @Override
+  protected @Nullable Access lengthOf(Generic described) {
+    return described.isArray() ? new Access("length", false, generic(int.class)) : null;
+  }
+
+  @Override
+  protected @Nullable Access field(Generic owner, String name) {
+    for (FieldDescription field : owner.getDeclaredFields()) {
+      if (field.getName().equals(name) && isReadable(owner, field.getModifiers())) {
+        return new Access("field " + label(owner, name), false, field.getType());
       }
     }
-    for (String name : member.methodNames()) {
-      for (Generic owner : owners) {
-        for (MethodDescription method : owner.getDeclaredMethods()) {
-          if (method.getName().equals(name) && isGetter(owner, method)) {
-            boolean hosts = !classPath.isJdks(nameOf(owner));
-            return new Access("getter " + label(owner, name) + "()", hosts, method.getReturnType());
-          }
-        }
+    return null;
+  }
+
+  @Override
+  protected @Nullable Access getter(Generic owner, String name) {
+    for (MethodDescription method : owner.getDeclaredMethods()) {
+      if (method.getName().equals(name) && isGetter(owner, method)) {
+        String words = "getter " + label(owner, name) + "()";
+        return new Access(words, !isJdks(owner), method.getReturnType());
       }
     }
     return null;
@@ -89,7 +101,7 @@ final class Members {
     Set<String> names = new TreeSet<>();
     for (Generic owner : owners) {
       for (FieldDescription field : owner.getDeclaredFields()) {
-        if (!called && isReadable(owner, field) && !field.isStatic()) {
+        if (!called && isReadable(owner, field.getModifiers()) && !field.isStatic()) {
           names.add(field.getName());
         }
       }
@@ -108,21 +120,11 @@ final class Members {
     return method.isMethod()
         && !method.isBridge()
         && method.asDefined().getDescriptor().matches("\\(\\)[^V].*")
-        && isReadable(owner, method);
+        && isReadable(owner, method.getModifiers());
   }
 
-  /** Of the JDK, the agent reads only the public API. */
-  private boolean isReadable(Generic owner, ModifierReviewable.OfByteCodeElement member) {
-    return !classPath.isJdks(nameOf(owner))
-        || (member.isPublic() && owner.asErasure().isPublic() && nameOf(owner).startsWith("java"));
-  }
-
-  private static String label(Generic owner, String member) {
+  private String label(Generic owner, String member) {
     return Types.shortName(nameOf(owner)) + "." + member;
-  }
-
-  static String nameOf(Generic type) {
-    return type.asErasure().getActualName();
   }
 
   static Generic generic(Class<?> jdkType) {

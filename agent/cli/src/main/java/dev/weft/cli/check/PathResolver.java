@@ -117,7 +117,7 @@ final class PathResolver {
 
   private static Set<String> shortNames(List<Generic> declared) {
     Set<String> names = new TreeSet<>();
-    declared.forEach(type -> names.add(Types.shortName(Members.nameOf(type))));
+    declared.forEach(type -> names.add(Types.shortName(Types.nameOf(type))));
     return names;
   }
 
@@ -170,7 +170,7 @@ final class PathResolver {
     }
 
     private List<Generic> possibleClasses(Generic type) {
-      String name = Members.nameOf(type);
+      String name = Types.nameOf(type);
       if (type.isArray() || type.asErasure().isFinal()) {
         return singletonList(type);
       }
@@ -201,7 +201,8 @@ final class PathResolver {
     private void tryOn(Generic type) {
       try {
         Members members = new Members(type, types.classPath());
-        Access access = step instanceof Member ? members.find((Member) step) : members.element();
+        Access access =
+            step instanceof Member ? members.find((Member) step, type) : members.element();
         if (access == null) {
           lacking.add(members);
         } else {

@@ -56,6 +56,10 @@ final class Types {
     return all.subList(1, all.size());
   }
 
+  static String nameOf(TypeDescription.Generic type) {
+    return type.asErasure().getActualName();
+  }
+
   /** Without its package, but with the classes that it is nested in. */
   static String shortName(String className) {
     return className.substring(className.lastIndexOf('.') + 1);
