@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Spares tests a throws clause for failures that can only fail them. */
-final class Io {
+public final class Io {
   private Io() {}
 
-  interface Call<T> {
+  public interface Call<T> {
     T call() throws IOException;
   }
 
-  static <T> T unchecked(Call<T> call) {
+  public static <T> T unchecked(Call<T> call) {
     try {
       return call.call();
     } catch (IOException e) {

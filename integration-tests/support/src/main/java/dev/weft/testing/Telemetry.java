@@ -59,6 +59,17 @@ public final class Telemetry {
     return new Telemetry(requests);
   }
 
+  /** Decodes one protobuf request of each signal. */
+  public static Telemetry ofRequests(byte[] metrics, byte[] spans, byte[] logs) {
+    return Io.unchecked(
+        () ->
+            new Telemetry(
+                List.of(
+                    ExportMetricsServiceRequest.parseFrom(metrics),
+                    ExportTraceServiceRequest.parseFrom(spans),
+                    ExportLogsServiceRequest.parseFrom(logs))));
+  }
+
   public Histogram histogram(String name) {
     return new Histogram(histograms.named(name));
   }

@@ -35,7 +35,11 @@ class FleetIT {
         workspace
             .cluster()
             .nodeManagers(2)
-            .agent(Project.agentJar(), workspace.rules("include: yarn"), Role.RESOURCE_MANAGER, Role.NODE_MANAGER)
+            .agent(
+                Project.agentJar(),
+                workspace.rules("include: yarn"),
+                Role.RESOURCE_MANAGER,
+                Role.NODE_MANAGER)
             .start()) {
       slowPid = cluster.nodeManager().pid();
       equal = run(cluster, "sleep 6");
@@ -80,7 +84,8 @@ class FleetIT {
     Span last =
         spans.childrenOf(application).stream()
             .filter(
-                child -> child.links().stream().noneMatch(to -> to.spanId().equals(child.parentId())))
+                child ->
+                    child.links().stream().noneMatch(to -> to.spanId().equals(child.parentId())))
             .max(comparing(Span::end))
             .orElseThrow();
 
@@ -88,7 +93,8 @@ class FleetIT {
   }
 
   private static String run(YarnCluster cluster, String command) {
-    Application application = cluster.submit(new Job().tasksThatRun(TASKS, TASK_MEGABYTES, command));
+    Application application =
+        cluster.submit(new Job().tasksThatRun(TASKS, TASK_MEGABYTES, command));
     application.awaitSuccess();
     return application.id();
   }

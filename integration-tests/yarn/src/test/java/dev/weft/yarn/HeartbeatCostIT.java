@@ -117,7 +117,7 @@ class HeartbeatCostIT {
     return ALLOCATED
         .matcher(new String(dump.getInputStream().readAllBytes(), UTF_8))
         .results()
-        .mapToLong(found -> Long.parseLong(found.group(1)) << 10 * "BKM".indexOf(found.group(2)))
+        .mapToLong(found -> Long.parseLong(found.group(1)) << (10 * "BKM".indexOf(found.group(2))))
         .sum();
   }
 

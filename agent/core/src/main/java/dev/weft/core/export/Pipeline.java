@@ -9,8 +9,8 @@ import dev.weft.api.ReceiverContext;
 import dev.weft.api.ReceiverFactory;
 import dev.weft.api.Signal;
 import dev.weft.api.Span;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
+import dev.weft.core.support.SystemClock;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +29,7 @@ final class Pipeline implements ReceiverContext {
   final String id;
   final ReceiverConfig config;
   final boolean addedByHand;
-  final long startEpochNanos = Clock.epochNanos();
+  final long startEpochNanos = SystemClock.INSTANCE.epochNanos();
   final ItemLane<Span> spans;
   final ItemLane<LogRecord> logs;
   final MetricLane metrics;

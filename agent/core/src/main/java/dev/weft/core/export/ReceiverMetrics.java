@@ -3,7 +3,7 @@ package dev.weft.core.export;
 import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
-import dev.weft.core.support.Clock;
+import dev.weft.core.support.SystemClock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -83,7 +83,7 @@ final class ReceiverMetrics {
               unit,
               description,
               null,
-              Clock.epochNanos(),
+              SystemClock.INSTANCE.epochNanos(),
               Collections.unmodifiableList(points)));
     }
   }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Metric;
-import dev.weft.core.support.Clock;
+import dev.weft.core.support.SystemClock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -42,7 +42,7 @@ public final class Registry {
       family.resetGauges();
     }
     setGauges.run();
-    long epochNanos = Clock.epochNanos();
+    long epochNanos = SystemClock.INSTANCE.epochNanos();
     List<Metric> metrics = new ArrayList<>();
     for (Family family : new TreeMap<>(families).values()) {
       Metric metric = family.read(now, epochNanos);

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Point;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Names;
+import dev.weft.core.support.SystemClock;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Series {
   private static final int DEAD = -1;
 
-  final long startEpochNanos = Clock.epochNanos();
+  final long startEpochNanos = SystemClock.INSTANCE.epochNanos();
   final boolean isOverflow;
   private final Attributes attributes;
   private final AtomicInteger users = new AtomicInteger();

@@ -2,6 +2,7 @@ package dev.weft.core.probe;
 
 import dev.weft.boot.Hook;
 import dev.weft.core.metrics.Timer;
+import dev.weft.core.support.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,10 +10,15 @@ import org.jspecify.annotations.Nullable;
  * methods that a site calls in turn are not measured.
  */
 public final class Dispatcher extends Hook {
-  private Dispatcher() {}
+  private final Clock clock;
 
-  public static void connect() {
-    Dispatcher dispatcher = new Dispatcher();
+  private Dispatcher(Clock clock) {
+    this.clock = clock;
+  }
+
+  /** The clock must be the one that woven stopwatches read as they start. */
+  public static void connect(Clock clock) {
+    Dispatcher dispatcher = new Dispatcher(clock);
     // Loads what a call needs before it is guarded, since loading may itself run woven JDK code.
     HostThread.current();
     Sites.get(0);
@@ -43,7 +49,7 @@ public final class Dispatcher extends Hook {
   }
 
   /** Returns the innermost of the calls that go on. */
-  private static @Nullable Call enterGroup(
+  private @Nullable Call enterGroup(
       SiteGroup group,
       HostThread thread,
       @Nullable Object self,
@@ -78,7 +84,7 @@ public final class Dispatcher extends Hook {
     return innermost;
   }
 
-  private static @Nullable Call enterSite(
+  private @Nullable Call enterSite(
       Site site,
       HostThread thread,
       @Nullable Object self,
@@ -89,7 +95,7 @@ public final class Dispatcher extends Hook {
       return null;
     }
     boolean metered = thread.isTimeToMeter();
-    long meteredFrom = metered ? System.nanoTime() : 0;
+    long meteredFrom = metered ? clock.nanoTime() : 0;
     Call call = thread.push(site, metered);
     boolean followed = false;
     try {
@@ -98,7 +104,7 @@ public final class Dispatcher extends Hook {
       }
       boolean goesOn = site.enter(call);
       if (goesOn) {
-        call.start(System.nanoTime());
+        call.start(clock.nanoTime());
       }
       if (metered) {
         site.meter(meteredFrom);
@@ -141,7 +147,7 @@ public final class Dispatcher extends Hook {
     return result;
   }
 
-  private static @Nullable Object exitSite(
+  private @Nullable Object exitSite(
       Call call,
       @Nullable Object self,
       @Nullable Object a,
@@ -149,7 +155,7 @@ public final class Dispatcher extends Hook {
       @Nullable Object c,
       @Nullable Object result,
       @Nullable Throwable error) {
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     Site site = call.site;
     HostThread thread = call.thread;
     thread.inWeft = true;
@@ -186,7 +192,7 @@ public final class Dispatcher extends Hook {
       @Nullable Object c,
       @Nullable Object result,
       @Nullable Throwable error) {
-    long endNanos = System.nanoTime();
+    long endNanos = clock.nanoTime();
     Site site = (Site) Sites.get(id);
     HostThread thread = site == null ? null : threadOf(site);
     // A start of zero is a clock read that overflowed the stack.

@@ -7,6 +7,7 @@ import dev.weft.core.path.HotPaths;
 import dev.weft.core.path.Value;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.Clock;
 import dev.weft.core.support.Ticker;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -128,6 +129,10 @@ public abstract class Probe {
 
   public final void countCall() {
     calls.increment();
+  }
+
+  public final Clock clock() {
+    return services.clock;
   }
 
   public final Rule rule() {

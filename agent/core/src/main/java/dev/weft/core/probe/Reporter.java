@@ -45,7 +45,7 @@ public final class Reporter {
       Attributes attributes,
       boolean failed) {
     SpanContext context = call.contextToExport();
-    long start = Clock.epochNanos(call.startNanos());
+    long start = services.clock.epochNanos(call.startNanos());
     long end = start + Math.max(0, endNanos - call.startNanos());
     span(
         new Span(
@@ -68,7 +68,7 @@ public final class Reporter {
    * together.
    */
   public void slow(Timer series, long nanos, SpanContext span) {
-    series.exemplify(new Exemplar((double) nanos / 1e9, Clock.epochNanos(), span));
+    series.exemplify(new Exemplar((double) nanos / 1e9, services.clock.epochNanos(), span));
     raiseAlarm();
   }
 
@@ -86,19 +86,20 @@ public final class Reporter {
       Attributes attributes,
       @Nullable SpanContext span) {
     LogRecord record =
-        new LogRecord(event, Clock.epochNanos(), severity, body, identity.with(attributes), span);
+        new LogRecord(
+            event, services.clock.epochNanos(), severity, body, identity.with(attributes), span);
     services.sink.log(record);
     return record;
   }
 
-  /** The {@link System#nanoTime} at which another rule last reported something slow or stuck. */
+  /** The {@link Clock#nanoTime} at which another rule last reported something slow or stuck. */
   public @Nullable Long lastAlarmOf(String otherRule) {
     return services.alarms.get(otherRule);
   }
 
   /** Tells the dumps that wait for this rule that something was slow or stuck. */
   public void raiseAlarm() {
-    long now = System.nanoTime();
+    long now = services.clock.nanoTime();
     Long last = lastAlarmOf(ruleName);
     if (last == null || now - last > ALARM_SPACING_NANOS) {
       services.alarms.put(ruleName, now);

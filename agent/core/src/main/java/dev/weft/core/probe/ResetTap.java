@@ -14,7 +14,7 @@ final class ResetTap extends Tap {
     return new Site(this, method) {
       @Override
       protected boolean enter(Call call) {
-        probe.reset(System.nanoTime());
+        probe.reset(probe.clock().nanoTime());
         return false;
       }
     };

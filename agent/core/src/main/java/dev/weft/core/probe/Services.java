@@ -2,6 +2,7 @@ package dev.weft.core.probe;
 
 import dev.weft.core.export.Sink;
 import dev.weft.core.metrics.Registry;
+import dev.weft.core.support.Clock;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
 import java.util.function.Function;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 public final class Services {
   final Registry registry;
   final Sink sink;
+  final Clock clock;
 
   /** By rule name, when it last reported something slow or stuck. */
   final ConcurrentMap<String, Long> alarms = new ConcurrentHashMap<>();
@@ -20,9 +22,13 @@ public final class Services {
   private volatile @Nullable Adoption adoption;
 
   public Services(
-      Registry registry, Sink sink, Function<String, @Nullable Class<?>> loadedHostClass) {
+      Registry registry,
+      Sink sink,
+      Clock clock,
+      Function<String, @Nullable Class<?>> loadedHostClass) {
     this.registry = registry;
     this.sink = sink;
+    this.clock = clock;
     this.loadedHostClass = loadedHostClass;
   }
 

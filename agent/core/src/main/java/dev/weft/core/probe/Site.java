@@ -50,7 +50,7 @@ public abstract class Site extends HookTarget {
   }
 
   final void meter(long fromNanos) {
-    probe.health().metered(System.nanoTime() - fromNanos);
+    probe.health().metered(probe.clock().nanoTime() - fromNanos);
   }
 
   public final Tap tap() {

@@ -22,7 +22,7 @@ public final class Watch {
   private static final long PASS_VALID_NANOS = 2_000_000;
 
   private static List<HostThread> busy = Collections.emptyList();
-  private static long passedAt = System.nanoTime() - PASS_VALID_NANOS;
+  private static long passedAt;
 
   private Watch() {}
 
@@ -47,9 +47,9 @@ public final class Watch {
     }
   }
 
-  public static List<RunningCall> callsAt(Tap tap) {
+  public static List<RunningCall> callsAt(Tap tap, long now) {
     List<RunningCall> running = new ArrayList<>();
-    for (HostThread host : busyThreads()) {
+    for (HostThread host : busyThreads(now)) {
       WeakReference<Thread> known = THREADS.get(host);
       Thread thread = known == null ? null : known.get();
       if (thread == null || !thread.isAlive()) {
@@ -70,8 +70,8 @@ public final class Watch {
     return running;
   }
 
-  private static synchronized List<HostThread> busyThreads() {
-    if (System.nanoTime() - passedAt >= PASS_VALID_NANOS) {
+  private static synchronized List<HostThread> busyThreads(long now) {
+    if (Math.abs(now - passedAt) >= PASS_VALID_NANOS) {
       List<HostThread> found = new ArrayList<>();
       for (HostThread host : THREADS.keySet()) {
         if (host.depth > 0) {
@@ -79,7 +79,7 @@ public final class Watch {
         }
       }
       busy = found;
-      passedAt = System.nanoTime();
+      passedAt = now;
     }
     return busy;
   }

@@ -5,6 +5,7 @@ import dev.weft.core.metrics.Registry;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.BeanNames;
+import dev.weft.core.support.Clock;
 import dev.weft.core.weave.Weaver;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,10 +22,12 @@ final class ActiveRules implements Supplier<List<Metric>> {
   final Registry registry = new Registry();
 
   private final Weaver weaver;
+  private final Clock clock;
   private final RuleStates states;
   private volatile List<Probe> probes = Collections.emptyList();
 
-  ActiveRules(Weaver weaver) {
+  ActiveRules(Weaver weaver, Clock clock) {
+    this.clock = clock;
     this.weaver = weaver;
     this.states = new RuleStates(weaver, registry);
   }
@@ -92,7 +95,7 @@ final class ActiveRules implements Supplier<List<Metric>> {
         new Runnable() {
           @Override
           public void run() {
-            long now = System.nanoTime();
+            long now = clock.nanoTime();
             for (Probe probe : probes) {
               setGauges(probe, now);
               states.publish(probe);

@@ -4,7 +4,7 @@ import dev.weft.core.path.HotPaths;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Watch;
 import dev.weft.core.probe.time.SlowCalls;
-import dev.weft.core.support.Clock;
+import dev.weft.core.support.SystemClock;
 import dev.weft.core.support.Ticker;
 
 /**
@@ -37,7 +37,7 @@ final class Housekeeper extends Ticker {
   @Override
   protected void tick() {
     long round = (System.nanoTime() - startNanos) / PERIOD_NANOS;
-    Clock.resynchronize();
+    SystemClock.INSTANCE.resynchronize();
     if (isDue(LONGEST_REST_ROUNDS, round)) {
       Watch.forgetEndedThreads();
     }
@@ -55,7 +55,7 @@ final class Housekeeper extends Ticker {
     for (Probe probe : active.probes()) {
       try {
         if (isDue(roundsOf(probe), round)) {
-          probe.tick(System.nanoTime());
+          probe.tick(probe.clock().nanoTime());
         }
         if (anyPathIsHot) {
           probe.compileHotPaths();

@@ -11,6 +11,7 @@ import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.RuleFault;
 import dev.weft.core.rules.RulesFile;
 import dev.weft.core.rules.RulesLoader;
+import dev.weft.core.support.SystemClock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -50,7 +51,10 @@ public final class Plan {
     ReceiverTypes types = Catalog.receiverTypes(Collections::emptyList, name -> null);
     Exports nowhere = new Exports(types, Collections::emptyList);
     return new Plan(
-        rules, defaultService, new Services(new Registry(), nowhere, name -> null), types);
+        rules,
+        defaultService,
+        new Services(new Registry(), nowhere, SystemClock.INSTANCE, name -> null),
+        types);
   }
 
   public RulesFile file() {

@@ -18,6 +18,7 @@ import dev.weft.core.probe.Services;
 import dev.weft.core.probe.time.SlowCalls;
 import dev.weft.core.rules.BeanNames;
 import dev.weft.core.support.Log;
+import dev.weft.core.support.SystemClock;
 import dev.weft.core.support.Ticker;
 import dev.weft.core.weave.Weaver;
 import java.lang.instrument.Instrumentation;
@@ -60,12 +61,12 @@ final class RunningAgent implements Controls {
   RunningAgent(String source, Instrumentation instrumentation) {
     this.source = source;
     weaver = new Weaver(instrumentation);
-    active = new ActiveRules(weaver);
+    active = new ActiveRules(weaver, SystemClock.INSTANCE);
     housekeeper = new Housekeeper(active);
     Metrics2View view = new Metrics2View();
     receiverTypes = Catalog.receiverTypes(view, view);
     exports = new Exports(receiverTypes, active);
-    services = new Services(active.registry, exports, view);
+    services = new Services(active.registry, exports, SystemClock.INSTANCE, view);
     lastRead = new Plan(source, resource.defaultService(), services, receiverTypes);
   }
 

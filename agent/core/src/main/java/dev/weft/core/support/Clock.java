@@ -1,38 +1,20 @@
 package dev.weft.core.support;
 
-/** Turns {@link System#nanoTime} readings into wall-clock time, so that a call reads one clock. */
-public final class Clock {
-  private static final long TOLERATED_DRIFT_NANOS = 20_000_000;
-  private static final int MAX_CLOCK_READS = 100_000;
+/**
+ * The time as probes see it. A call reads only the monotonic clock, and its readings are turned
+ * into wall-clock time when something is exported.
+ */
+public abstract class Clock {
+  /** A monotonic reading, as of {@link System#nanoTime}. */
+  public abstract long nanoTime();
 
-  private static volatile long offset = measureOffset();
+  /** The wall clock itself, with which the host stamps its own objects. */
+  public abstract long epochMillis();
 
-  private Clock() {}
+  /** The wall-clock time of a reading of {@link #nanoTime}. */
+  public abstract long epochNanos(long nanoTime);
 
-  public static long epochNanos() {
-    return epochNanos(System.nanoTime());
-  }
-
-  public static long epochNanos(long nanoTime) {
-    return nanoTime + offset;
-  }
-
-  /** Follows a step of the wall clock. Small differences are left, so that spans keep nesting. */
-  public static void resynchronize() {
-    if (Math.abs(System.currentTimeMillis() * 1_000_000 - epochNanos()) > TOLERATED_DRIFT_NANOS) {
-      offset = measureOffset();
-    }
-  }
-
-  /**
-   * Waits for the wall clock to tick, so that JVMs on one host agree to far under its millisecond.
-   */
-  private static long measureOffset() {
-    long first = System.currentTimeMillis();
-    long millis = first;
-    for (int tries = 0; millis == first && tries < MAX_CLOCK_READS; tries++) {
-      millis = System.currentTimeMillis();
-    }
-    return millis * 1_000_000 - System.nanoTime();
+  public final long epochNanos() {
+    return epochNanos(nanoTime());
   }
 }

@@ -2,6 +2,7 @@ package dev.weft.core.weave;
 
 import dev.weft.core.probe.Dispatcher;
 import dev.weft.core.support.Modules;
+import dev.weft.core.support.SystemClock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -23,7 +24,7 @@ final class HookInstaller {
         define(StreamDrainer.DEFAULT.drain(in));
       }
     }
-    Dispatcher.connect();
+    Dispatcher.connect(SystemClock.INSTANCE);
   }
 
   private static void define(byte[] bytes) throws ReflectiveOperationException {

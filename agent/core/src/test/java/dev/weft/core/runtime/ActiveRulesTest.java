@@ -10,8 +10,6 @@ import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.weave.Weaver;
-import java.lang.instrument.Instrumentation;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +20,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ActiveRulesTest {
-  private final ActiveRules active = new ActiveRules(new Weaver(emptyJvm()));
+  private final FakeClock clock = new FakeClock();
+  private final ActiveRules active =
+      new ActiveRules(new Weaver(new FakeInstrumentation().proxy()), clock);
   private final CompletableFuture<Void> reading = new CompletableFuture<>();
   private final CompletableFuture<Void> goOn = new CompletableFuture<>();
 
@@ -89,16 +89,7 @@ class ActiveRulesTest {
 
   private Services services() {
     Exports nowhere = new Exports(new ReceiverTypes(List.of()), List::of);
-    return new Services(active.registry, nowhere, name -> null);
-  }
-
-  private static Instrumentation emptyJvm() {
-    return (Instrumentation)
-        Proxy.newProxyInstance(
-            null,
-            new Class<?>[] {Instrumentation.class},
-            (proxy, method, arguments) ->
-                method.getName().equals("getAllLoadedClasses") ? new Class<?>[0] : (Object) true);
+    return new Services(active.registry, nowhere, clock, name -> null);
   }
 
   private Probe slowToRead(Path rules) {

@@ -37,7 +37,7 @@ public final class DumpProbe extends Probe {
 
   private final SubjectTap tap;
   private volatile boolean subjectWasDropped;
-  private long lastTimedNanos = System.nanoTime();
+  private long lastTimedNanos = clock().nanoTime();
   private long lastLookNanos = lastTimedNanos;
   private long quietUntilNanos = lastTimedNanos;
   private @Nullable Run latest;
@@ -80,7 +80,7 @@ public final class DumpProbe extends Probe {
     if (run == null) {
       return null;
     }
-    NANOSECONDS.timedJoin(run.thread, run.startNanos + deadlineNanos - System.nanoTime());
+    NANOSECONDS.timedJoin(run.thread, run.startNanos + deadlineNanos - clock().nanoTime());
     return finish(run);
   }
 
@@ -174,7 +174,7 @@ public final class DumpProbe extends Probe {
         finish(run);
       }
       Walk walk = new Walk(blocks, labels, target);
-      run = new Run(walk, new WeftThread("dump", walk), System.nanoTime(), reason);
+      run = new Run(walk, new WeftThread("dump", walk), clock().nanoTime(), reason);
       // A getter may be the first to use one of the host's classes, and expects the host's loader.
       run.thread.setContextClassLoader(target.getClass().getClassLoader());
       run.thread.start();

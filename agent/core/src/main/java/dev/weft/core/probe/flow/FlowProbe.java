@@ -71,7 +71,7 @@ public final class FlowProbe extends Probe {
       return;
     }
     reportStuck(waiting, now);
-    for (RunningCall call : Watch.callsAt(handler)) {
+    for (RunningCall call : Watch.callsAt(handler, now)) {
       if (call.isNewlyStuck(now)) {
         Ticket ticket = Handling.ticketOf(call.attachment());
         call.reportStuck(now, ticket == null ? Attributes.EMPTY : ticket.describe());
@@ -86,7 +86,7 @@ public final class FlowProbe extends Probe {
       ticket.route.backlog.add(1);
       ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);
     }
-    for (RunningCall call : Watch.callsAt(handler)) {
+    for (RunningCall call : Watch.callsAt(handler, now)) {
       Ticket ticket = Handling.ticketOf(call.attachment());
       if (ticket != null) {
         ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);

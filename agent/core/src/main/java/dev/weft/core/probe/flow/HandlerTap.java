@@ -40,14 +40,14 @@ final class HandlerTap extends Tap {
   private final Instrument<Timer> durations;
   private final Backlog backlog;
   private final long slowNanos;
-  private final RateLimit slowSpans =
-      new RateLimit(SLOW_SPANS_PER_SECOND, SLOW_SPANS_AT_ONCE, System.nanoTime());
+  private final RateLimit slowSpans;
 
   HandlerTap(FlowProbe probe, Section to, PostTap post, @Nullable DestinationTap destination) {
     super(probe, "to", Rule.selectors(to, "method"), probe.rule().paths().condition(to));
     this.probe = probe;
     backlog = probe.backlog;
     slowNanos = probe.slowNanos;
+    slowSpans = new RateLimit(SLOW_SPANS_PER_SECOND, SLOW_SPANS_AT_ONCE, probe.clock().nanoTime());
     PathReader paths = probe.rule().paths();
     item = to.has("item") ? paths.early(to.scalar("item")) : post.item;
     attributes = paths.fields(to, "attributes");

@@ -14,6 +14,7 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.PathReader;
 import dev.weft.core.rules.Section;
+import dev.weft.core.support.Clock;
 import dev.weft.core.support.RateLimit;
 import java.util.Arrays;
 import java.util.Collection;
@@ -39,7 +40,8 @@ final class PostTap extends Tap {
   private final FlowProbe probe;
   private final @Nullable Fields details;
   private final Backlog backlog;
-  private final RateLimit walks = new RateLimit(WALKS_PER_SECOND, WALKS_AT_ONCE, System.nanoTime());
+  private final Clock clock;
+  private final RateLimit walks;
   private final Instrument<Counter> sent;
   private final Instrument<Gauge> backlogs;
   private final Instrument<Gauge> oldest;
@@ -52,6 +54,8 @@ final class PostTap extends Tap {
   PostTap(FlowProbe probe, Section section) {
     super(probe, "flow", probe.rule().selectors(), probe.rule().paths().condition(section));
     this.probe = probe;
+    clock = probe.clock();
+    walks = new RateLimit(WALKS_PER_SECOND, WALKS_AT_ONCE, clock.nanoTime());
     PathReader paths = probe.rule().paths();
     item = paths.early(section.scalar("item"));
     attributes = paths.earlyFields(section, "attributes");
@@ -113,13 +117,13 @@ final class PostTap extends Tap {
     if (handling != null) {
       handling.postedAgain = true;
     }
-    long now = System.nanoTime();
+    long now = clock.nanoTime();
     String sender = earlier != null ? earlier.sender : route.lastSender();
     boolean estimated = earlier == null || earlier.senderEstimated;
     if (earlier == null && route.shouldObserve(call, now, walks)) {
       sender = route.saw(Senders.callerOf(call.site().method()));
       estimated = false;
-      now = System.nanoTime();
+      now = clock.nanoTime();
     }
     Call span = call.enclosingSpan();
     Ticket ticket =
@@ -152,14 +156,16 @@ final class PostTap extends Tap {
     String rule = probe.rule().name();
     Gauge backlog = backlogs.series(key);
     if (!backlogs.isOverflow(backlog)) {
-      Route route = new Route(rule, key.toArray(), false, backlog, oldest.series(key));
+      Route route =
+          new Route(rule, key.toArray(), false, backlog, oldest.series(key), clock.nanoTime());
       Route raced = routes.putIfAbsent(key.copy(), route);
       return raced != null ? raced : route;
     }
     Route route = overflowRoutes.get(backlog);
     if (route == null) {
       Key kept = Key.of(attributes.names(), backlog.attributes());
-      route = new Route(rule, kept.toArray(), true, backlog, oldest.overflow(kept));
+      route =
+          new Route(rule, kept.toArray(), true, backlog, oldest.overflow(kept), clock.nanoTime());
       overflowRoutes.put(backlog, route);
     }
     return route;

@@ -37,7 +37,7 @@ final class Route {
   @Nullable Outcome outcome;
 
   /** When its items may next be reported as stuck. */
-  long quietUntil = System.nanoTime();
+  long quietUntil;
 
   private @Nullable SenderCount lastCount;
   private boolean postedSinceReading;
@@ -46,7 +46,13 @@ final class Route {
   private String lastSender = Senders.UNKNOWN;
 
   Route(
-      String ruleName, @Nullable Object[] values, boolean isOverflow, Gauge backlog, Gauge oldest) {
+      String ruleName,
+      @Nullable Object[] values,
+      boolean isOverflow,
+      Gauge backlog,
+      Gauge oldest,
+      long now) {
+    quietUntil = now;
     Object type = backlog.attributes().get("event.type");
     this.name = type == null ? ruleName : type.toString();
     this.values = values;

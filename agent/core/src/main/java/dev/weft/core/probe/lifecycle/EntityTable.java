@@ -1,5 +1,6 @@
 package dev.weft.core.probe.lifecycle;
 
+import dev.weft.core.support.Clock;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
@@ -15,7 +16,13 @@ final class EntityTable {
 
   volatile boolean hasSeenAny;
 
-  private volatile Generation current = newGeneration();
+  private final Clock clock;
+  private volatile Generation current;
+
+  EntityTable(Clock clock) {
+    this.clock = clock;
+    current = new Generation(clock.epochMillis());
+  }
 
   Generation current() {
     return current;
@@ -24,13 +31,8 @@ final class EntityTable {
   /** Returns false if resets come too fast for the dropped entities to be kept until they end. */
   synchronized boolean reset(long now) {
     Generation old = current;
-    current = newGeneration();
+    current = new Generation(clock.epochMillis());
     old.retiredNanos = now;
     return old.all().isEmpty() || (retired.size() < MAX_RETIRED && retired.add(old));
-  }
-
-  /** It reads the wall clock itself, since that is what the host stamps its entities with. */
-  private static Generation newGeneration() {
-    return new Generation(System.currentTimeMillis());
   }
 }

@@ -43,7 +43,7 @@ public final class LifecycleProbe extends Probe {
   private volatile @Nullable Long startedNanos;
 
   private boolean handedOver;
-  private long sweptNanos = System.nanoTime() - SWEEP_NANOS;
+  private long sweptNanos = clock().nanoTime() - SWEEP_NANOS;
 
   public LifecycleProbe(Rule rule, Services services) {
     super(rule, services);
@@ -59,7 +59,7 @@ public final class LifecycleProbe extends Probe {
             Descriptor.gauge("state.oldest", "s", "How long the oldest thing has been in a state."),
             keys.attributes.names(),
             "state");
-    Timeline timeline = new Timeline(keys, reporter(), health());
+    Timeline timeline = new Timeline(keys, this);
     notable = new Notable(keys, timeline, services, health());
     tracker = new Tracker(keys, this, timeline, notable);
     reminders = new Reminders(keys, timeline);
@@ -94,7 +94,7 @@ public final class LifecycleProbe extends Probe {
 
   @Override
   public void start() {
-    long now = System.nanoTime();
+    long now = clock().nanoTime();
     Generation generation = tracker.table.current();
     for (Entity entity : generation.all()) {
       OpenState open = entity.state;
@@ -107,7 +107,7 @@ public final class LifecycleProbe extends Probe {
     startedNanos = now;
     services().offer(keys.name, tracker);
     if (search != null) {
-      search.start(services());
+      search.start();
     }
   }
 
@@ -173,7 +173,7 @@ public final class LifecycleProbe extends Probe {
     }
     if (!handedOver) {
       endAbandoned(Integer.MAX_VALUE);
-      end(tracker.table.current(), EndReason.FLUSHED, System.nanoTime(), Integer.MAX_VALUE);
+      end(tracker.table.current(), EndReason.FLUSHED, clock().nanoTime(), Integer.MAX_VALUE);
     }
     super.close();
   }

@@ -6,7 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A lifecycle's {@code phases}: what its states are called for people, and which are waits or are spent in its children. */
+/**
+ * A lifecycle's {@code phases}: what its states are called for people, and which are waits or are
+ * spent in its children.
+ */
 final class Phases {
   private final List<NamedStates> phases = new ArrayList<>();
 
@@ -15,8 +18,13 @@ final class Phases {
       Section marked = section.hasSection(states) ? section.section(states) : null;
       boolean delegated = marked != null && marked.has("delegated");
       String name =
-          (marked == null ? section.scalar(states) : marked.scalar(delegated ? "delegated" : "waiting")).text();
-      phases.add(new NamedStates(section.key(states).glob(), name, marked != null && !delegated, delegated));
+          (marked == null
+                  ? section.scalar(states)
+                  : marked.scalar(delegated ? "delegated" : "waiting"))
+              .text();
+      phases.add(
+          new NamedStates(
+              section.key(states).glob(), name, marked != null && !delegated, delegated));
     }
   }
 

@@ -7,8 +7,8 @@ import dev.weft.core.path.Roots;
 import dev.weft.core.path.StaticField;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
+import dev.weft.core.probe.ExistingSearch;
 import dev.weft.core.probe.Probe;
-import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
@@ -16,7 +16,6 @@ import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Scalar;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Text;
-import dev.weft.core.support.WeftThread;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,11 +23,7 @@ import java.util.ConcurrentModificationException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A rule's {@code existing}: finds, once, the entities that the host already has, since one that is
- * stuck makes no call by which it could be met. It runs on a thread of its own, because the host's
- * getters may block.
- */
+/** A lifecycle's {@code existing}: the way from a static field or a method to its entities. */
 final class Search {
   private static final int MAX_TRIES = 5;
 
@@ -65,11 +60,9 @@ final class Search {
     return tap == null ? Collections.<Tap>emptyList() : Collections.singletonList(tap);
   }
 
-  /** A host that has not even loaded the field's class has nothing to find. */
-  void start(Services services) {
-    Class<?> owner = field == null ? null : services.loadedHostClass(field.className());
-    if (owner != null) {
-      begin(owner, null);
+  void start() {
+    if (field != null) {
+      new Run().startAtField(field);
     }
   }
 
@@ -81,7 +74,7 @@ final class Search {
         seenAtMethod = null;
       } else {
         begun = true;
-        begin(start.getClass(), start);
+        new Run().startAtObject(start);
       }
     }
   }
@@ -90,36 +83,15 @@ final class Search {
     cancelled = true;
   }
 
-  private void begin(Class<?> owner, @Nullable Object start) {
-    // Taken first, so that nothing from before a reset can be added after it.
-    Generation generation = tracker.table.current();
-    Thread thread =
-        new WeftThread(
-            "search",
-            new Runnable() {
-              @Override
-              public void run() {
-                try {
-                  visit(field == null ? start : field.read(owner), 0, generation);
-                } catch (ReflectiveOperationException e) {
-                  probe.health().dropped("searches not made: the field of existing cannot be read");
-                }
-              }
-            });
-    // A getter may be the first to use one of the host's classes, and expects the host's loader.
-    thread.setContextClassLoader(owner.getClassLoader());
-    thread.start();
-  }
-
-  private void visit(@Nullable Object many, int step, Generation generation) {
+  private void follow(@Nullable Object many, int step, Generation generation) {
     for (Object each : copyOf(many)) {
       Roots roots = Roots.of(each);
       if (cancelled) {
         return;
       } else if (step < via.size()) {
-        visit(via.get(step).object(roots), step + 1, generation);
+        follow(via.get(step).object(roots), step + 1, generation);
       } else if (condition.holds(roots)) {
-        tracker.adopt(roots, generation, System.nanoTime());
+        tracker.adopt(roots, generation, probe.clock().nanoTime());
       }
     }
   }
@@ -149,6 +121,20 @@ final class Search {
       return new StaticField(scalar.text());
     } catch (IllegalArgumentException e) {
       throw scalar.fault(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private final class Run extends ExistingSearch {
+    /** Taken first, so that nothing from before a reset can be added after it. */
+    private final Generation generation = tracker.table.current();
+
+    Run() {
+      super(Search.this.probe);
+    }
+
+    @Override
+    protected void visit(Object start) {
+      follow(start, 0, generation);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.weft.core.probe.lifecycle;
 
-import java.util.ArrayList;
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
@@ -8,10 +7,12 @@ import dev.weft.api.SpanContext;
 import dev.weft.api.SpanEvent;
 import dev.weft.core.probe.Health;
 import dev.weft.core.probe.Ids;
+import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Reporter;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,11 +27,13 @@ final class Timeline {
   private final LifecycleRule rule;
   private final Reporter reporter;
   private final Health health;
+  private final Clock clock;
 
-  Timeline(LifecycleRule rule, Reporter reporter, Health health) {
+  Timeline(LifecycleRule rule, Probe probe) {
     this.rule = rule;
-    this.reporter = reporter;
-    this.health = health;
+    reporter = probe.reporter();
+    health = probe.health();
+    clock = probe.clock();
   }
 
   SpanContext stateEnded(Entity entity, PastState past, long spanId, boolean slow) {
@@ -69,7 +72,7 @@ final class Timeline {
     } else if (text.equals(notes.newest())) {
       return;
     }
-    if (notes.add(text, Clock.epochNanos(now))) {
+    if (notes.add(text, clock.epochNanos(now))) {
       noteRecord(entity, open, text);
     } else {
       health.dropped("notes left out: too many in one state");
@@ -119,8 +122,8 @@ final class Timeline {
             parent,
             state.name,
             Span.Kind.INTERNAL,
-            Clock.epochNanos(state.sinceNanos),
-            Clock.epochNanos(now),
+            clock.epochNanos(state.sinceNanos),
+            clock.epochNanos(now),
             attributes.build(),
             false,
             notes == null ? Collections.<SpanEvent>emptyList() : notes.events(),
@@ -134,7 +137,7 @@ final class Timeline {
    */
   private void entitySpan(Entity entity, String lastState, EndReason reason, long now) {
     boolean partial = reason.mayGoOnElsewhere();
-    long firstSeen = Clock.epochNanos(entity.firstSeenNanos);
+    long firstSeen = clock.epochNanos(entity.firstSeenNanos);
     Attributes attributes =
         describe(entity)
             .put("weft.lifecycle.first_state", entity.firstState)
@@ -152,7 +155,7 @@ final class Timeline {
             partial || entity.storedStartMillis == 0
                 ? firstSeen
                 : Math.min(firstSeen, entity.storedStartMillis * 1_000_000),
-            Clock.epochNanos(now),
+            clock.epochNanos(now),
             attributes,
             entity.errorType != null,
             Collections.emptyList(),

@@ -8,6 +8,7 @@ import dev.weft.core.probe.Call;
 import dev.weft.core.probe.FollowedEntities;
 import dev.weft.core.probe.Health;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.support.Clock;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
@@ -24,10 +25,11 @@ final class Tracker implements FollowedEntities {
   private static final int MAX_DETAIL_LENGTH = 8000;
 
   /** Replaced at most once, by an earlier version's, before the rule is woven. */
-  EntityTable table = new EntityTable();
+  EntityTable table;
 
   private final LifecycleRule rule;
   private final Health health;
+  private final Clock clock;
   private final Timeline timeline;
   private final Notable notable;
   private final Transitions transitions;
@@ -37,6 +39,8 @@ final class Tracker implements FollowedEntities {
     this.notable = notable;
     this.rule = rule;
     this.health = probe.health();
+    clock = probe.clock();
+    table = new EntityTable(clock);
     this.timeline = timeline;
     transitions = new Transitions(rule, probe, timeline);
     stateIsReadableBefore = rule.stateIsReadableBefore();
@@ -58,7 +62,7 @@ final class Tracker implements FollowedEntities {
     if (state != null && rule.endStates.contains(state)) {
       return null;
     }
-    Entity entity = newEntity(id, call, generation.sinceMillis, System.nanoTime());
+    Entity entity = newEntity(id, call, generation.sinceMillis, clock.nanoTime());
     Call enclosing = call.enclosingSpan();
     if (enclosing != null && enclosing.isSampled()) {
       SpanContext cause = enclosing.context();
@@ -167,7 +171,7 @@ final class Tracker implements FollowedEntities {
     synchronized (entity) {
       OpenState open = entity.state;
       if (open != null && (states.isEmpty() || states.contains(open.name))) {
-        timeline.note(entity, open, note, System.nanoTime());
+        timeline.note(entity, open, note, clock.nanoTime());
       } else {
         entity.earlyNote = note;
         entity.earlyNoteStates = states;

@@ -7,7 +7,6 @@ import dev.weft.core.metrics.Instrument;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Probe;
-import dev.weft.core.support.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -87,7 +86,8 @@ final class Transitions {
     long unseenNanos = 0;
     if (entity.storedStartMillis != 0 && !entity.hasResumed && rule.resumedStates.contains(state)) {
       entity.hasResumed = true;
-      unseenNanos = Math.max(0, Clock.epochNanos(now) - entity.storedStartMillis * 1_000_000);
+      unseenNanos =
+          Math.max(0, probe.clock().epochNanos(now) - entity.storedStartMillis * 1_000_000);
     }
     return new OpenState(state, now, startWasSeen, now - unseenNanos);
   }

@@ -20,7 +20,6 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Names;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
@@ -64,7 +63,7 @@ public final class MeasureProbe extends Probe {
     Section owners = section.section("heaviest");
     for (String owner : owners.keys()) {
       for (Quantity quantity : quantities) {
-        quantity.rankBy(this, owners.key(owner).metricName(), System.nanoTime());
+        quantity.rankBy(this, owners.key(owner).metricName(), clock().nanoTime());
       }
     }
     tap = new MeasuredTap();
@@ -162,7 +161,7 @@ public final class MeasureProbe extends Probe {
             .with(atEntry.attributes(heaviest, call))
             .with(atEntry.attributes(details, call))
             .with(Attributes.of(Names.SLOW, true));
-    long end = Clock.epochNanos(now);
+    long end = clock().epochNanos(now);
     reporter()
         .span(
             new Span(

@@ -67,7 +67,7 @@ final class EndingTap extends Tap {
     if (open == null) {
       return;
     }
-    long now = System.nanoTime();
+    long now = probe().clock().nanoTime();
     @Nullable Object[] replacements = new Object[ruleAttributes];
     for (int i = 0; i < places.length; i++) {
       replacements[places[i]] = attributes.read(i, call);

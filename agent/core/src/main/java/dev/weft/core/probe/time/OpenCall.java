@@ -8,7 +8,6 @@ import dev.weft.core.metrics.Timer;
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Reporter;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
 import java.util.Collections;
@@ -85,7 +84,7 @@ final class OpenCall {
               .with(reporter.identity())
               .with(begun.details)
               .with(ending.details);
-      long start = Clock.epochNanos(begun.startNanos);
+      long start = probe.clock().epochNanos(begun.startNanos);
       Span span =
           new Span(
                   begun.span,

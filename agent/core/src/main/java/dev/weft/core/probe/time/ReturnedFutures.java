@@ -7,6 +7,7 @@ import dev.weft.core.probe.HostCallback;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.time.AwaitedCalls.Awaited;
 import dev.weft.core.probe.time.OpenCalls.ItemKey;
+import dev.weft.core.support.Clock;
 import dev.weft.core.support.PublicMethods;
 import java.lang.reflect.Method;
 import java.util.Optional;
@@ -47,10 +48,12 @@ final class ReturnedFutures {
 
   private final AwaitedCalls calls;
   private final Health health;
+  private final Clock clock;
 
   ReturnedFutures(TimeProbe probe, AwaitedCalls calls) {
     this.calls = calls;
     health = probe.health();
+    clock = probe.clock();
     tap =
         new CompletionTap(probe, "java.util.concurrent.CompletableFuture#postComplete", "this") {
           @Override
@@ -102,7 +105,7 @@ final class ReturnedFutures {
     }
 
     final void complete(@Nullable Object value, @Nullable Throwable error, Writer writer) {
-      long now = System.nanoTime();
+      long now = clock.nanoTime();
       boolean isWrapper =
           error instanceof CompletionException || error instanceof ExecutionException;
       Throwable cause = isWrapper && error != null ? error.getCause() : null;

@@ -7,7 +7,6 @@ import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Reporter;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -117,7 +116,7 @@ final class SlowSpan {
     }
     SpanContext context =
         new SpanContext(whole.traceIdHigh(), whole.traceIdLow(), spanId, true, whole.traceState());
-    long start = Clock.epochNanos(startNanos);
+    long start = site.tap().probe().clock().epochNanos(startNanos);
     Span span =
         new Span(
                 context,

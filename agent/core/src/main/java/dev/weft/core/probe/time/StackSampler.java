@@ -58,7 +58,7 @@ final class StackSampler {
       // Every call that will be slow is then seen before it is.
       lookAgainIn(probe.slowNanos);
     }
-    for (RunningCall call : probe.runningCalls()) {
+    for (RunningCall call : probe.runningCalls(now)) {
       long age = call.ageNanos(now);
       SlowThread thread = age > probe.slowNanos ? calls.track(call.thread(), now) : null;
       if (thread != null) {

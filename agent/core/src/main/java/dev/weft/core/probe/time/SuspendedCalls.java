@@ -102,7 +102,7 @@ final class SuspendedCalls {
       return;
     }
     threadsResuming.decrementAndGet();
-    long now = System.nanoTime();
+    long now = call.site().tap().probe().clock().nanoTime();
     boolean failed =
         outcome != null && outcome.getClass().getName().equals("kotlin.Result$Failure");
     Throwable error = failed ? (Throwable) exception.object(Roots.of(outcome)) : null;

@@ -174,7 +174,7 @@ public class TimeProbe extends Probe {
   public void tick(long now) {
     // Each stack stops the JVM for a moment, so a crowd of stuck calls is spread over some ticks.
     int reported = 0;
-    for (RunningCall call : runningCalls()) {
+    for (RunningCall call : runningCalls(now)) {
       if (call.isNewlyStuck(now) && reported++ < MAX_STACKS_PER_TICK) {
         call.reportStuck(now, Attributes.EMPTY);
       }
@@ -196,7 +196,7 @@ public class TimeProbe extends Probe {
     if (stuckNanos != 0 && tap.hasSites) {
       Gauge gauge = oldest.series(new Key());
       gauge.raiseTo(0);
-      for (RunningCall call : runningCalls()) {
+      for (RunningCall call : runningCalls(now)) {
         gauge.raiseTo((double) call.ageNanos(now) / 1e9);
       }
       for (OpenCall call : watchedOpenCalls()) {
@@ -246,8 +246,8 @@ public class TimeProbe extends Probe {
     return last != null && last - nanoTime > 0;
   }
 
-  List<RunningCall> runningCalls() {
-    return stuckNanos == 0 || !tap.hasSites ? Collections.emptyList() : Watch.callsAt(tap);
+  List<RunningCall> runningCalls(long now) {
+    return stuckNanos == 0 || !tap.hasSites ? Collections.emptyList() : Watch.callsAt(tap, now);
   }
 
   private Collection<OpenCall> watchedOpenCalls() {

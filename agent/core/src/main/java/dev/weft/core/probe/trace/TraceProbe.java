@@ -47,7 +47,7 @@ public final class TraceProbe extends TimeProbe {
     placement = new Placement(rule, services);
     newTraces =
         section.has("traces_per_second")
-            ? new RateLimit(section.scalar("traces_per_second").count(), System.nanoTime())
+            ? new RateLimit(section.scalar("traces_per_second").count(), clock().nanoTime())
             : null;
     carrier = section.has("carrier") ? carrier(section.scalar("carrier"), kind, carriers) : null;
     taps = new ArrayList<>(super.taps());

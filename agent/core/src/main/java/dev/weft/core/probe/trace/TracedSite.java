@@ -60,7 +60,7 @@ final class TracedSite extends TimedSite {
     }
     joinTrace(call, shareOf(call));
     boolean startsTrace = call.isSampled() && call.parentSpanId() == 0;
-    if (startsTrace && newTraces != null && !newTraces.admits(System.nanoTime())) {
+    if (startsTrace && newTraces != null && !newTraces.admits(tap().probe().clock().nanoTime())) {
       call.standFor(call.context(), false);
       tap().probe().health().dropped("traces not sampled: over the rule's traces_per_second");
     }

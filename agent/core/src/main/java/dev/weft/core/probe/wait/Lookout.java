@@ -3,8 +3,8 @@ package dev.weft.core.probe.wait;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.weft.core.probe.wait.cause.Diagnosis;
-import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
+import dev.weft.core.support.SystemClock;
 import dev.weft.core.support.Ticker;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
@@ -160,7 +160,7 @@ final class Lookout extends Ticker {
   }
 
   private static long nowMillis() {
-    return NANOSECONDS.toMillis(Clock.epochNanos());
+    return NANOSECONDS.toMillis(SystemClock.INSTANCE.epochNanos());
   }
 
   /** Where the JVM does not measure a thread's CPU time, all of its time is counted. */

@@ -87,7 +87,7 @@ public final class WaitProbe extends Probe {
   @Override
   public void start() {
     if (search != null) {
-      search.start(services());
+      search.start();
     }
   }
 

@@ -1,19 +1,21 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.dump;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Fork;
 import dev.weft.testing.LogEntry;
 import dev.weft.testing.Telemetry;
-import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class DumpIT {
+class DumpTest {
   private static Telemetry seen;
 
   static final class Node {
@@ -35,23 +37,31 @@ class DumpIT {
   }
 
   static final class Host {
-    public static void main(String[] arguments) throws IOException {
-      List<Node> roots =
-          List.of(
-              new Node("wide", 5000),
-              new Node("huge", 20_000),
-              new Node("cyclic", 1),
-              new Node("locked", 2));
+    static final List<Node> roots =
+        List.of(
+            new Node("wide", 5000),
+            new Node("huge", 20_000),
+            new Node("cyclic", 1),
+            new Node("locked", 2));
+    static final CountDownLatch locked = new CountDownLatch(1);
+    static final CompletableFuture<Void> released = new CompletableFuture<>();
+
+    static void run() throws InterruptedException {
       roots.get(2).children.add(roots.get(2));
-      synchronized (roots.get(3).children.get(1)) {
-        roots.forEach(root -> root.touch("touched " + root.name));
-        hang();
-      }
-      System.out.println(roots.size());
+      roots.forEach(root -> root.touch("touched " + root.name));
+      new Thread(() -> hang(roots.get(3).children.get(1))).start();
+      locked.await();
     }
 
-    static int hang() throws IOException {
-      return System.in.read();
+    static void hang(Node held) {
+      synchronized (held) {
+        locked.countDown();
+        released.join();
+      }
+    }
+
+    static void release() {
+      released.complete(null);
     }
   }
 
@@ -75,13 +85,24 @@ class DumpIT {
                 values:
                   Last: {method: "**$Node#touch", value: arg0}
           - {<<: *dump, name: huge, if: {this.name: huge}}
-          - {<<: *dump, name: cyclic, if: {this.name: cyclic}, when: [], every: 100ms}
+          - {<<: *dump, name: cyclic, if: {this.name: cyclic}, when: [], every: 1s}
           - {<<: *dump, name: locked, if: {this.name: locked}, deadline: 2s}
         """;
-    try (Fork host = jvm(Host.class).withRules(rules).start()) {
-      seen =
-          host.awaitTelemetry(now -> now.logs().named("weft.dump").values("weft.rule").size() == 4);
+    try (FakeHost host = new FakeHost(Host.class, rules)) {
+      host.call("run").pass(Duration.ofSeconds(1));
+      Fork.patiently().until(() -> host.tick().telemetry().logs().named("weft.dump").size() == 3);
+      Fork.patiently().until(DumpTest::aWalkIsBlocked);
+      seen = host.pass(Duration.ofSeconds(2)).telemetry();
+      host.call("release");
     }
+  }
+
+  private static boolean aWalkIsBlocked() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .anyMatch(
+            thread ->
+                thread.getKey().getState() == Thread.State.BLOCKED
+                    && thread.getValue()[0].getMethodName().equals("getSize"));
   }
 
   @Test

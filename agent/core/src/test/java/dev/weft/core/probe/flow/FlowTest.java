@@ -1,19 +1,19 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.flow;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Numbers;
 import dev.weft.testing.Span;
 import dev.weft.testing.Telemetry;
-import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class FlowIT {
+class FlowTest {
   private static Telemetry clogged;
   private static Telemetry seen;
 
@@ -57,8 +57,9 @@ class FlowIT {
   }
 
   static final class Host {
-    public static void main(String[] arguments) throws IOException {
-      Bus bus = new Bus("first");
+    static final Bus bus = new Bus("first");
+
+    static void clog() {
       bus.next = new Bus("second");
       Event twice = new Event("TWICE");
       for (Event event : new Event[] {twice, twice, new Event("FORWARDED"), new Event("ROUTED")}) {
@@ -73,14 +74,13 @@ class FlowIT {
       } catch (IllegalStateException expected) {
         bus.dispatch(new Event("DIRECT"));
       }
-      System.in.read();
+    }
+
+    static void drain() throws InterruptedException {
       bus.drain();
+      Thread.sleep(40);
       bus.next.drain();
       bus.post(new Event("DROPPED"));
-      System.out.println("drained");
-      while (System.in.read() >= 0) {
-        System.gc();
-      }
     }
 
     static void request(Bus bus) {
@@ -92,7 +92,6 @@ class FlowIT {
   static void run() {
     String rules =
         """
-        interval: 100ms
         rules:
           - {trace: "**$Host#request", span: request}
           - flow: "**$Bus#post"
@@ -103,28 +102,24 @@ class FlowIT {
             destination: {method: "**$Machine#take", attributes: {handler: arg1}}
             stuck: 200ms
         """;
-    try (Fork host = jvm(Host.class).withRules(rules).start()) {
-      clogged =
-          host.awaitTelemetry(
-              now ->
-                  now.gauge("bus.backlog").count() == 20_005
-                      && !now.logs().where("event.type", "TWICE").isEmpty());
-      host.ask("go");
-      // Each line is a collection. The dropped item survives one that comes while Weft counts it.
-      Fork.patiently()
-          .until(
-              () -> host.send("").telemetry(),
-              now ->
-                  now.counter("bus.sent").where("event.type", "DROPPED").count() == 1
-                      && now.gauge("bus.backlog").count() == 0);
-      seen = host.finish().telemetry();
+    try (FakeHost host = new FakeHost(Host.class, rules)) {
+      clogged = host.call("clog").pass(Duration.ofSeconds(2)).telemetry();
+      host.call("drain");
+      seen =
+          Fork.patiently()
+              .until(
+                  () -> {
+                    System.gc();
+                    return host.telemetry();
+                  },
+                  now -> now.gauge("bus.backlog").count() == 0);
     }
   }
 
   @Test
   void clogIsNamedByEventTypeAndSenderWhileItLasts() {
     assertThat(clogged.gauge("bus.backlog").where("event.type", "BUSY").count()).isEqualTo(20_000);
-    assertThat(clogged.gauge("bus.oldest").where("event.type", "BUSY").value()).isPositive();
+    assertThat(clogged.gauge("bus.oldest").where("event.type", "BUSY").value()).isEqualTo(2);
     assertThat(
             clogged
                 .logs()
@@ -132,12 +127,12 @@ class FlowIT {
                 .where("event.type", "TWICE")
                 .get(0)
                 .attribute("sender"))
-        .isEqualTo("FlowIT");
+        .isEqualTo("FlowTest");
   }
 
   @Test
   void totalsAreExactAndEstimatedSendersAreMarked() {
-    Numbers busy = seen.counter("bus.sent").where("event.type", "BUSY").where("sender", "FlowIT");
+    Numbers busy = seen.counter("bus.sent").where("event.type", "BUSY").where("sender", "FlowTest");
 
     assertThat(busy.count()).isEqualTo(20_000);
     assertThat(busy.without("sender.estimated").count()).isBetween(100L, 1000L);
@@ -155,6 +150,8 @@ class FlowIT {
 
     assertThat(hops.where("forwarded", true).values("dispatcher")).containsExactly("first");
     assertThat(hops.without("forwarded").values("dispatcher")).containsExactly("second");
+    assertThat(hops.where("dispatcher", "first").sum()).isEqualTo(2);
+    assertThat(hops.where("dispatcher", "second").sum()).isEqualTo(0.04);
   }
 
   @Test

@@ -1,20 +1,18 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.lifecycle;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.testing.Fork;
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
-import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-class LifecycleIT {
+class LifecycleTest {
   private static final String RULES =
       """
-      interval: 100ms
       rules:
         - {trace: "**$Jobs#submit", span: submit}
         - {time: "**$Job#save", name: save}
@@ -84,7 +82,7 @@ class LifecycleIT {
   }
 
   static final class Jobs {
-    public static void main(String[] arguments) {
+    static void run() {
       Job order = new Job("order", "NEW").through("OPEN");
       Job normal =
           submit()
@@ -114,19 +112,20 @@ class LifecycleIT {
   }
 
   static final class Waiting {
-    public static void main(String[] arguments) throws IOException {
+    static void await() {
       new Job("other", "NEW").through("SCHEDULED").explain("queue is full");
-      System.in.read();
+    }
+
+    static void crowd() {
       for (int i = 0; i < 19; i++) {
         new Job("endless" + i, "NEW").through("RUNNING");
       }
-      System.in.readAllBytes();
     }
   }
 
   @BeforeAll
   static void run() {
-    seen = jvm(Jobs.class).withRules(RULES).run();
+    seen = FakeHost.run(Jobs.class, RULES);
   }
 
   @Test
@@ -189,25 +188,23 @@ class LifecycleIT {
 
   @Test
   void thingThatNeverEndsIsReportedWhileItWaitsThenEvictedAndCounted() {
-    try (Fork host = jvm(Waiting.class).withRules(RULES).start()) {
-      Telemetry waiting =
-          host.awaitTelemetry(
-              now -> now.gauge("job.state.oldest").value() > 0.2 && now.logs().size() == 2);
+    try (FakeHost host = new FakeHost(Waiting.class, RULES)) {
+      Telemetry waiting = host.call("await").pass(Duration.ofSeconds(3)).telemetry();
+      assertThat(waiting.gauge("job.state.oldest").value()).isEqualTo(3);
       assertThat(waiting.gauge("job.state.current").where("state", "SCHEDULED").count())
           .isEqualTo(1);
       assertThat(waiting.logs().named("weft.stuck").single().body().toString())
           .startsWith("other has been in SCHEDULED")
           .endsWith("queue is full");
 
-      host.send("");
-      host.awaitTelemetry(now -> now.counter("weft.rule.dropped").count() == 2);
-      Telemetry after = host.finish().telemetry();
+      Telemetry after = host.call("crowd").pass(Duration.ofSeconds(1)).exit();
 
+      assertThat(after.counter("weft.rule.dropped").count()).isEqualTo(2);
       assertThat(after.gauge("job.state.current").count()).isEqualTo(18);
       Span evicted =
           after.spans().named("job other").where("weft.lifecycle.evicted", true).single();
       assertThat(evicted.traceId())
-          .as("the trace of the same root in another JVM")
+          .as("the trace of the same root in another host")
           .isEqualTo(seen.spans().named("order order").single().traceId());
     }
   }

@@ -1,9 +1,8 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.trace;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.testing.Fork;
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
@@ -13,7 +12,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A flood of calls, and of names, against {@code traces_per_second} and {@code known}. */
-class TraceBoundsIT {
+class TraceBoundsTest {
   private static final int FLOOD = 3000;
   private static final String RULES =
       """
@@ -38,11 +37,10 @@ class TraceBoundsIT {
       """;
 
   private static Telemetry seen;
-  private static long seconds;
 
   static final class Flood {
-    public static void main(String[] arguments) throws InterruptedException {
-      long start = System.nanoTime();
+    static void run() throws InterruptedException {
+
       for (int i = 0; i < FLOOD; i++) {
         call(new HashMap<>(), "get");
         serve(Map.of(), "madeUp" + i);
@@ -53,7 +51,6 @@ class TraceBoundsIT {
         serve(Map.of("traceparent", "00-%032x-b7ad6b7169203331-01".formatted(i + 1)), "joined");
       }
       serve(Map.of(), "slow");
-      System.out.println((System.nanoTime() - start) / 1_000_000_000 + 1);
     }
 
     static void call(Map<String, String> headers, String operation) throws InterruptedException {
@@ -76,16 +73,14 @@ class TraceBoundsIT {
 
   @BeforeAll
   static void run() {
-    Fork flood = jvm(Flood.class).withRules(RULES).runToExit().succeeded();
-    seen = flood.telemetry();
-    seconds = Long.parseLong(flood.stdout().strip());
+    seen = FakeHost.run(Flood.class, RULES);
   }
 
   @Test
   void floodStartsFewTracesAndIsStillCounted() {
     Spans clients = seen.spans().ofKind("client");
 
-    assertThat(clients.size()).isBetween(10, 10 + (int) seconds);
+    assertThat(clients).as("ten seconds' worth, saved up").hasSize(10);
     assertThat(clients).allMatch(client -> seen.spans().childrenOf(client).size() == 1);
     assertThat(seen.histogram("client.duration").count()).isEqualTo(FLOOD + 200);
     assertThat(seen.counter("weft.rule.dropped").where("rule", "client").count())

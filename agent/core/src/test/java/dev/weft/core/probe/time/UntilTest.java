@@ -1,8 +1,8 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.time;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Histogram;
 import dev.weft.testing.Span;
@@ -11,15 +11,15 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Calls that end in another method than they began in, and paths that are read at the entry. */
-class UntilIT {
+class UntilTest {
   private static final int RACES = 20_000;
   private static final String RULES =
       """
-      interval: 1s
       rules:
         - trace: "**$Post#send"
           name: send
@@ -57,7 +57,7 @@ class UntilIT {
   static final class Post {
     static final Callback FORGOTTEN = new Callback();
 
-    public static void main(String[] arguments) throws Exception {
+    static void run() throws Exception {
       Callback late = new Callback();
       Callback failing = new Callback();
       Callback suspended = new Callback();
@@ -77,8 +77,6 @@ class UntilIT {
       throwThenReuse();
       race();
       consume(new StringBuilder("full"));
-      System.gc();
-      System.in.read();
     }
 
     static void throwThenReuse() {
@@ -97,6 +95,7 @@ class UntilIT {
         send("race", callback, () -> other.execute(() -> callback.done("sent")));
       }
       other.shutdown();
+      other.awaitTermination(1, TimeUnit.MINUTES);
     }
 
     static void send(String what, Callback callback, Runnable work) {
@@ -117,14 +116,15 @@ class UntilIT {
 
   @BeforeAll
   static void run() {
-    try (Fork host = jvm(Post.class).withRules(RULES).start()) {
-      seen =
-          host.awaitTelemetry(
-              now ->
-                  now.histogram("consume.duration").count() > 0
-                      && now.histogram("send.duration").where("what", "race").count() >= RACES
-                      && now.counter("weft.rule.dropped").size() == 2
-                      && !now.logs().named("weft.stuck").where("what", "forgotten").isEmpty());
+    try (FakeHost host = new FakeHost(Post.class, RULES)) {
+      host.call("run").pass(Duration.ofSeconds(1));
+      Fork.patiently()
+          .until(
+              () -> {
+                System.gc();
+                return host.tick().telemetry().counter("weft.rule.dropped").size() == 2;
+              });
+      seen = host.exit();
     }
   }
 
@@ -132,10 +132,10 @@ class UntilIT {
   void callLastsUntilItsItemsFirstEnding() {
     Span span = seen.spans().named("late").single();
 
-    assertThat(span.duration()).isGreaterThanOrEqualTo(Duration.ofMillis(200));
+    assertThat(span.duration()).isEqualTo(Duration.ofMillis(200));
     assertThat(span.attribute("outcome")).isEqualTo("sent");
     assertThat(sends("late").count()).isEqualTo(1);
-    assertThat(sends("late").sum()).isGreaterThanOrEqualTo(0.2);
+    assertThat(sends("late").sum()).isEqualTo(0.2);
   }
 
   @Test
@@ -165,7 +165,7 @@ class UntilIT {
   void onlyADeferredCallGoesOn() {
     Histogram handled = seen.histogram("handle.duration");
 
-    assertThat(handled.where("suspends", true).sum()).isGreaterThanOrEqualTo(0.2);
+    assertThat(handled.where("suspends", true).sum()).isEqualTo(0.2);
     assertThat(handled.where("suspends", false).count()).isEqualTo(1);
   }
 

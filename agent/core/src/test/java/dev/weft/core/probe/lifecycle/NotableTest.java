@@ -1,18 +1,17 @@
-package dev.weft.verbs;
+package dev.weft.core.probe.lifecycle;
 
-import static dev.weft.testing.Jvm.jvm;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.testing.Fork;
+import dev.weft.core.runtime.FakeHost;
 import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Telemetry;
-import java.io.IOException;
+import java.time.Duration;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A job of more tasks than can be traced, told as a stream of events. */
-class NotableIT {
+class NotableTest {
   private static final int TASKS = 20_000;
   private static final String RULES =
       """
@@ -36,18 +35,22 @@ class NotableIT {
           notable: {among: arg2, first: 10}
       """;
 
+  private static Telemetry running;
   private static Telemetry seen;
 
   static final class Bus {
-    public static void main(String[] arguments) throws IOException {
+    static void start() throws InterruptedException {
       post("job", "STARTED", "");
       for (int i = 0; i < TASKS; i++) {
         post("map" + i, "STARTED", "map");
+        Thread.sleep(1);
         if (i != 500) {
           post("map" + i, i == 7000 ? "FAILED" : "ENDED", "map");
         }
       }
-      System.in.read();
+    }
+
+    static void finish() {
       post("map500", "ENDED", "map");
       for (int i = 0; i < 50; i++) {
         post("reduce" + i, "STARTED", "reduce");
@@ -61,7 +64,10 @@ class NotableIT {
 
   @BeforeAll
   static void run() {
-    seen = jvm(Bus.class).withRules(RULES).run();
+    try (FakeHost host = new FakeHost(Bus.class, RULES)) {
+      running = host.call("start").pass(Duration.ofSeconds(30)).telemetry();
+      seen = host.call("finish").exit();
+    }
   }
 
   @Test
@@ -93,12 +99,7 @@ class NotableIT {
 
   @Test
   void taskThatHangsIsShownWhileItRuns() {
-    try (Fork job = jvm(Bus.class).withRules(RULES).start()) {
-      Telemetry running =
-          job.awaitTelemetry(now -> !now.logs().where("weft.lifecycle.id", "map500").isEmpty());
-
-      assertThat(running.logs().named("weft.open").values("weft.lifecycle.id"))
-          .containsExactlyInAnyOrder("job", "map500");
-    }
+    assertThat(running.logs().named("weft.open").values("weft.lifecycle.id"))
+        .containsExactlyInAnyOrder("job", "map500");
   }
 }
