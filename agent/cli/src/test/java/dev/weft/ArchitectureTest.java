@@ -4,7 +4,9 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -38,11 +40,24 @@ class ArchitectureTest {
           core.receiver: api core.support core.export core.view io okhttp3 okio com.fasterxml
           core.hadoop: api core.support core.path core.rules core.metrics core.probe core.export core.view com.blogspot
           core.control: api core.support core.export core.view com.fasterxml
+          cli.terminal: core.support picocli com.fasterxml
+          cli.recording: api core.support cli.terminal picocli com.fasterxml
+          cli.trace: api core.support core.control core.probe cli.recording
+          cli.job: api core.support cli.recording cli.trace
+          cli.flow: api core.support cli.terminal cli.recording picocli
+          cli.live: api core.support core.view core.rules core.control core.runtime cli.terminal picocli com.fasterxml net.bytebuddy.utility
+          cli.explain: api core.support core.control cli.terminal cli.recording cli.trace cli.job cli.live picocli
+          cli.fleet: api core.support core.view cli.terminal cli.recording cli.trace cli.explain picocli
+          cli.report: api core.support core.view cli.terminal cli.recording cli.trace cli.flow cli.explain cli.fleet picocli com.fasterxml
+          cli.check: core.support core.view core.path core.rules core.probe core.weave core.export core.runtime cli.terminal picocli net.bytebuddy
+          cli.suggest: core.support core.rules core.weave cli.terminal cli.live cli.check picocli net.bytebuddy.jar.asm
           """)
   void packageUsesOnly(String name, String allowed) {
     String[] packages =
         Stream.of((name + " java javax org.jspecify " + allowed).split(" "))
-            .map(each -> (each.matches("api|boot|core\\..*") ? "dev.weft." + each : each) + "..")
+            .map(
+                each ->
+                    (each.matches("api|boot|(core|cli)\\..*") ? "dev.weft." + each : each) + "..")
             .toArray(String[]::new);
 
     classes()
@@ -66,7 +81,15 @@ class ArchitectureTest {
 
   @Test
   void packagesFormNoCycle() {
-    slices().matching("dev.weft.core.(**)").should().beFreeOfCycles().check(WEFT);
+    slices().matching("dev.weft.(**)").should().beFreeOfCycles().check(WEFT);
+  }
+
+  /** A name in a stack trace or a review then means one thing. */
+  @Test
+  void noTwoClassesShareAName() {
+    assertThat(WEFT.stream().filter(JavaClass::isTopLevelClass).map(JavaClass::getSimpleName))
+        .filteredOn(name -> !name.equals("package-info"))
+        .doesNotHaveDuplicates();
   }
 
   @Test

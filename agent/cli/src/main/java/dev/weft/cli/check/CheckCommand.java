@@ -47,7 +47,7 @@ public final class CheckCommand implements Callable<Integer> {
     if (!plan.file().isReadable()) {
       throw new Failure(plan.faults().get(0));
     }
-    Findings findings = new Findings(!entries.isEmpty());
+    CheckReport findings = new CheckReport(!entries.isEmpty());
     findings.faults.addAll(plan.faults());
     if (entries.isEmpty()) {
       plan.probes().forEach(probe -> findings.rules.add(RuleCheck.byItsText(probe)));
@@ -65,7 +65,7 @@ public final class CheckCommand implements Callable<Integer> {
     return findings.faultCount() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static void checkAgainst(ClassPath classPath, Plan plan, Findings findings)
+  private static void checkAgainst(ClassPath classPath, Plan plan, CheckReport findings)
       throws IOException {
     List<String> skipped = classPath.skipped();
     if (classPath.names().isEmpty()) {
@@ -78,7 +78,7 @@ public final class CheckCommand implements Callable<Integer> {
     skipped.forEach(entry -> findings.warnings.add("on the class path, " + entry));
     Types types = new Types(classPath);
     boolean serviceIsKnown = !plan.file().service().isEmpty();
-    RuleCheck check = new RuleCheck(types, new Survey(plan.probes(), types), serviceIsKnown);
+    RuleCheck check = new RuleCheck(types, new ClassPathScan(plan.probes(), types), serviceIsKnown);
     plan.probes().forEach(probe -> findings.rules.add(check.check(probe)));
     int limit = plan.file().maxMethods();
     if (findings.methodCount() > limit) {

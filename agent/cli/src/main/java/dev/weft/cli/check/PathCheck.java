@@ -3,7 +3,7 @@ package dev.weft.cli.check;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 
-import dev.weft.cli.check.Reading.Kind;
+import dev.weft.cli.check.ResolvedPath.Kind;
 import dev.weft.cli.check.RuleReport.Part;
 import dev.weft.cli.check.RuleReport.PathLine;
 import dev.weft.core.path.Path;
@@ -136,7 +136,7 @@ final class PathCheck {
           continue;
         }
         for (Candidate method : part.methods) {
-          Reading reading = resolver.resolve(path, scopes.apply(method));
+          ResolvedPath reading = resolver.resolve(path, scopes.apply(method));
           note(path, reading, method);
           ends.addAll(outermost ? reading.ends : emptyList());
           found |= reading.kind != Kind.MISSING;
@@ -151,7 +151,7 @@ final class PathCheck {
     return ends;
   }
 
-  private void note(Path path, Reading reading, Candidate method) {
+  private void note(Path path, ResolvedPath reading, Candidate method) {
     boolean saysNothing = path.steps().isEmpty() && reading.kind != Kind.MISSING;
     if (saysNothing && path.root() != Path.Root.ARGUMENT && path.root() != Path.Root.RESULT) {
       return;

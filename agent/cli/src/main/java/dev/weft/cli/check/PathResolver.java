@@ -4,8 +4,8 @@ import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.check.Members.Access;
-import dev.weft.cli.check.Reading.Kind;
+import dev.weft.cli.check.ClassFileMembers.Access;
+import dev.weft.cli.check.ResolvedPath.Kind;
 import dev.weft.core.path.Glob;
 import dev.weft.core.path.Member;
 import dev.weft.core.path.Path;
@@ -36,7 +36,7 @@ final class PathResolver {
 
   private final Types types;
   private final Map<String, List<Glob>> simpleNamesByPath = new HashMap<>();
-  private final Map<String, Reading> known = new HashMap<>();
+  private final Map<String, ResolvedPath> known = new HashMap<>();
 
   PathResolver(Types types) {
     this.types = types;
@@ -53,15 +53,15 @@ final class PathResolver {
     }
   }
 
-  Reading resolve(Path path, Scope scope) {
+  ResolvedPath resolve(Path path, Scope scope) {
     try {
       List<Generic> start = scope.typesOf(path);
       return start.isEmpty()
-          ? new Reading(Kind.MISSING, singletonList(scope.whyNot(path)), emptyList())
+          ? new ResolvedPath(Kind.MISSING, singletonList(scope.whyNot(path)), emptyList())
           : known.computeIfAbsent(path + " of " + start, unused -> follow(path, start));
     } catch (RuntimeException unreadable) {
       String why = "only known at run time; here: " + unreadable.getMessage();
-      return new Reading(Kind.RUNTIME, singletonList(why), emptyList());
+      return new ResolvedPath(Kind.RUNTIME, singletonList(why), emptyList());
     }
   }
 
@@ -69,8 +69,8 @@ final class PathResolver {
   List<Generic> elementsOf(List<Generic> containers) {
     List<Generic> elements = new ArrayList<>();
     for (Generic container : containers) {
-      Access element = new Members(bound(container), types.classPath()).element();
-      elements.add(element == null ? Members.generic(Object.class) : element.type);
+      Access element = new ClassFileMembers(bound(container), types.classPath()).element();
+      elements.add(element == null ? ClassFileMembers.generic(Object.class) : element.type);
     }
     return elements;
   }
@@ -79,13 +79,13 @@ final class PathResolver {
   List<Generic> membersOf(List<Generic> declared) {
     List<Generic> members = new ArrayList<>();
     for (Generic type : declared) {
-      Access element = new Members(bound(type), types.classPath()).element();
+      Access element = new ClassFileMembers(bound(type), types.classPath()).element();
       members.add(element == null ? type : element.type);
     }
     return members;
   }
 
-  private Reading follow(Path path, List<Generic> start) {
+  private ResolvedPath follow(Path path, List<Generic> start) {
     List<String> words = new ArrayList<>();
     List<Generic> at = start;
     String soFar = path.toString().split("[.\\[]", -1)[0].trim();
@@ -94,7 +94,7 @@ final class PathResolver {
       Attempt attempt = new Attempt(step, at, simpleNamesByPath.get(soFar));
       if (attempt.found.isEmpty()) {
         words.add(attempt.whyNot());
-        return new Reading(attempt.open ? Kind.RUNTIME : Kind.MISSING, words, emptyList());
+        return new ResolvedPath(attempt.open ? Kind.RUNTIME : Kind.MISSING, words, emptyList());
       }
       words.add(attempt.describe());
       kind = attempt.runsHostCode ? Kind.GETTER : kind;
@@ -104,7 +104,7 @@ final class PathResolver {
     if (words.isEmpty()) {
       words.add("declared as " + some(shortNames(at), " or "));
     }
-    return new Reading(kind, words, at);
+    return new ResolvedPath(kind, words, at);
   }
 
   private static Generic bound(Generic type) {
@@ -131,7 +131,7 @@ final class PathResolver {
   private final class Attempt {
     private final Step step;
     private final List<Generic> declared;
-    private final List<Members> lacking = new ArrayList<>();
+    private final List<ClassFileMembers> lacking = new ArrayList<>();
     private final Set<String> found = new TreeSet<>();
     private final Map<String, Generic> results = new LinkedHashMap<>();
     private boolean runsHostCode;
@@ -147,7 +147,7 @@ final class PathResolver {
       List<Generic> named = simpleNames == null ? emptyList() : named(declared, simpleNames);
       this.declared = named.isEmpty() ? declared : named;
       if (asksForClass) {
-        record(new Access("its class", false, Members.generic(Class.class)));
+        record(new Access("its class", false, ClassFileMembers.generic(Class.class)));
       } else if (named.isEmpty()) {
         declared.forEach(type -> possibleClasses(bound(type)).forEach(this::tryOn));
       } else {
@@ -200,7 +200,7 @@ final class PathResolver {
 
     private void tryOn(Generic type) {
       try {
-        Members members = new Members(type, types.classPath());
+        ClassFileMembers members = new ClassFileMembers(type, types.classPath());
         Access access =
             step instanceof Member ? members.find((Member) step, type) : members.element();
         if (access == null) {

@@ -26,10 +26,10 @@ final class RuleCheck {
   private static final String COST = "every call of each is measured, the tiniest getter too; ";
 
   private final Types types;
-  private final Survey survey;
+  private final ClassPathScan survey;
   private final boolean serviceIsKnown;
 
-  RuleCheck(Types types, Survey survey, boolean serviceIsKnown) {
+  RuleCheck(Types types, ClassPathScan survey, boolean serviceIsKnown) {
     this.types = types;
     this.survey = survey;
     this.serviceIsKnown = serviceIsKnown;

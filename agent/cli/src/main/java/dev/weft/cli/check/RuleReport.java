@@ -66,10 +66,10 @@ final class RuleReport {
   /** One way in which a path resolves, and the methods at which it does. */
   static final class PathLine {
     final String path;
-    final Reading reading;
+    final ResolvedPath reading;
     final Set<Candidate> methods = new LinkedHashSet<>();
 
-    PathLine(String path, Reading reading) {
+    PathLine(String path, ResolvedPath reading) {
       this.path = path;
       this.reading = reading;
     }

@@ -35,7 +35,7 @@ final class Scope {
 
   /** The arguments are a label, the scheduler, and a setting's name. */
   static Scope ofFacts(List<Generic> self, Generic scheduler) {
-    Generic text = Members.generic(String.class);
+    Generic text = ClassFileMembers.generic(String.class);
     return new Scope(self, null, Arrays.asList(text, scheduler, text));
   }
 
@@ -74,9 +74,9 @@ final class Scope {
             ? emptyList()
             : singletonList(method.getReturnType());
       case ERROR:
-        return singletonList(Members.generic(Throwable.class));
+        return singletonList(ClassFileMembers.generic(Throwable.class));
       default:
-        return singletonList(Members.generic(String.class));
+        return singletonList(ClassFileMembers.generic(String.class));
     }
   }
 

@@ -5,7 +5,7 @@ import static dev.weft.cli.explain.ApplicationTree.DIAGNOSTICS;
 import dev.weft.cli.explain.StartUp.Outcome;
 import dev.weft.cli.explain.Waits.Wait;
 import dev.weft.cli.job.JobFinding;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.Segment;
@@ -237,11 +237,11 @@ final class ApplicationExplanation extends Explanation {
   List<String> notes() {
     List<String> notes = new ArrayList<>();
     if (application.own != null) {
-      notes.addAll(Doubts.takeovers(application.own, from()));
+      notes.addAll(Caveats.takeovers(application.own, from()));
     }
     notes.addAll(startUp.notes);
     if (application.own != null && startUp.outcome == Outcome.STARTED) {
-      notes.addAll(Doubts.ending(application.own, from()));
+      notes.addAll(Caveats.ending(application.own, from()));
     }
     for (String sentence : tree.disagreements()) {
       notes.add(
@@ -253,8 +253,8 @@ final class ApplicationExplanation extends Explanation {
   }
 
   @Override
-  Fields identity() {
-    return new Fields()
+  JsonFields identity() {
+    return new JsonFields()
         .put("application", id())
         .put("outcome", startUp.outcome.name().toLowerCase(Locale.ROOT))
         .put("name", application.text("yarn.app.name"))
@@ -266,8 +266,8 @@ final class ApplicationExplanation extends Explanation {
   }
 
   @Override
-  Fields run() {
-    return life.addListsTo(new Fields())
+  JsonFields run() {
+    return life.addListsTo(new JsonFields())
         .put("final_status", application.finalStatus())
         .put("root_cause", failure == null ? null : failure.cause)
         .put(

@@ -3,7 +3,7 @@ package dev.weft.cli.explain;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.job.JobFinding;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.TraceNode;
 import dev.weft.cli.trace.TraceParts;
@@ -75,7 +75,7 @@ public abstract class Explanation {
   abstract List<String> notes();
 
   /** The fields of the JSON that say what it is. */
-  abstract Fields identity();
+  abstract JsonFields identity();
 
   /** What to call a node where there is little room. */
   String label(TraceNode node) {
@@ -115,8 +115,8 @@ public abstract class Explanation {
         .collect(toList());
   }
 
-  Fields run() {
-    return new Fields();
+  JsonFields run() {
+    return new JsonFields();
   }
 
   public final boolean isApplication() {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.explain.Waits.Wait;
 import dev.weft.cli.job.JobFinding;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.trace.Highlights;
 import dev.weft.cli.trace.PathStep;
@@ -66,7 +66,7 @@ final class ExplanationJson {
         .toMap();
   }
 
-  private Fields summary() {
+  private JsonFields summary() {
     return explanation
         .identity()
         .put("verdict", explanation.verdict())
@@ -98,7 +98,7 @@ final class ExplanationJson {
         .limit(MOST_WAITS_ON_THE_PAGE)
         .map(
             wait ->
-                new Fields()
+                new JsonFields()
                     .put("cause", wait.body.get("cause").text())
                     .put("for", wait.body.get("for").text())
                     .put("queue", wait.body.get("queue").text())
@@ -113,7 +113,7 @@ final class ExplanationJson {
   }
 
   private static Map<String, Object> finding(JobFinding finding) {
-    return new Fields()
+    return new JsonFields()
         .put("kind", finding.kind.name().toLowerCase(Locale.ROOT))
         .put("text", finding.sentences())
         .put("cost_seconds", finding.costNanos / 1e9)
@@ -127,7 +127,7 @@ final class ExplanationJson {
     return run;
   }
 
-  private Fields run() {
+  private JsonFields run() {
     return explanation.run().put("seconds", path.stream().mapToLong(PathStep::nanos).sum() / 1e9);
   }
 
@@ -144,7 +144,7 @@ final class ExplanationJson {
       Jvm jvm = step.segment.jvm();
       String node = step.node.rule().equals(YarnPack.ATTEMPT) ? null : step.node.text("yarn.node");
       steps.add(
-          new Fields()
+          new JsonFields()
               .put("id", step.node.name())
               .put("rule", step.node.isLifecycle() ? step.node.rule() : null)
               .put("phase", step.phase)
@@ -162,8 +162,8 @@ final class ExplanationJson {
     List<Jvm> jvms = new ArrayList<>();
     List<Object> rows = new ArrayList<>();
     for (TraceNode node : shown.inOrder()) {
-      Fields row =
-          new Fields()
+      JsonFields row =
+          new JsonFields()
               .put("depth", shown.depthOf(node))
               .put("name", node.name())
               .put("jvm", indexOf(node.jvm(), jvms))
@@ -187,13 +187,13 @@ final class ExplanationJson {
       }
       rows.add(row.toMap());
     }
-    return new Fields()
+    return new JsonFields()
         .put(
             "jvms",
             jvms.stream()
                 .map(
                     jvm ->
-                        new Fields()
+                        new JsonFields()
                             .put("service", jvm.service())
                             .put("name", jvm.toString())
                             .toMap())
@@ -207,7 +207,7 @@ final class ExplanationJson {
     return node.longestSegments(most).stream()
         .map(
             state ->
-                new Fields()
+                new JsonFields()
                     .put("state", state.state())
                     .put("phase", state.phase())
                     .put("start", since(state.start()))

@@ -2,8 +2,8 @@ package dev.weft.cli.explain;
 
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.trace.ClockOffsets;
+import dev.weft.cli.trace.LifecycleRecords;
 import dev.weft.cli.trace.Segment;
-import dev.weft.cli.trace.Sightings;
 import dev.weft.cli.trace.TraceParts;
 import dev.weft.cli.trace.YarnPack;
 import java.util.function.BiConsumer;
@@ -35,7 +35,7 @@ final class LaunchOrder {
     return span.state().equals("NEW") && span.next() != null && !isRecovery(span);
   }
 
-  private void add(Sightings lifecycle) {
+  private void add(LifecycleRecords lifecycle) {
     forEachSpan(
         lifecycle,
         (jvm, span) -> {
@@ -71,7 +71,7 @@ final class LaunchOrder {
   }
 
   /** A ResourceManager recovers an application only after another has stored it. */
-  private void addTakeovers(Sightings application, Jvm first, Segment birth) {
+  private void addTakeovers(LifecycleRecords application, Jvm first, Segment birth) {
     application
         .spansByJvm()
         .forEach(
@@ -80,7 +80,7 @@ final class LaunchOrder {
   }
 
   /** And it recovers an attempt as launched only after another has given it a container. */
-  private void addRecoveries(Sightings attempt, Jvm allocator, Segment stored) {
+  private void addRecoveries(LifecycleRecords attempt, Jvm allocator, Segment stored) {
     forEachSpan(
         attempt,
         (jvm, span) -> {
@@ -90,7 +90,8 @@ final class LaunchOrder {
         });
   }
 
-  private static void forEachSpan(@Nullable Sightings lifecycle, BiConsumer<Jvm, Segment> action) {
+  private static void forEachSpan(
+      @Nullable LifecycleRecords lifecycle, BiConsumer<Jvm, Segment> action) {
     if (lifecycle != null) {
       lifecycle
           .spansByJvm()

@@ -3,7 +3,7 @@ package dev.weft.cli.explain;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.explain.Waits.Wait;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.terminal.Failure;
 import dev.weft.core.control.Tree;
 import dev.weft.core.support.Text;
@@ -77,7 +77,7 @@ final class LiveExplanation {
   }
 
   Map<String, Object> toJson() {
-    return new Fields()
+    return new JsonFields()
         .put("application", application)
         .put("verdict", verdict())
         .put("waits", waits.all().stream().map(Wait::toJson).collect(toList()))

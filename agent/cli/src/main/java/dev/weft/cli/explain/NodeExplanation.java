@@ -1,6 +1,6 @@
 package dev.weft.cli.explain;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.trace.CriticalPath;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.Segment;
@@ -120,8 +120,8 @@ final class NodeExplanation extends Explanation {
 
   @Override
   List<String> notes() {
-    List<String> notes = new ArrayList<>(Doubts.takeovers(subject, from()));
-    notes.addAll(Doubts.ending(subject, from()));
+    List<String> notes = new ArrayList<>(Caveats.takeovers(subject, from()));
+    notes.addAll(Caveats.ending(subject, from()));
     if (subject.isStandIn()) {
       notes.add(
           "The files have no one root for it: that was not traced, has not ended, or is in another JVM.");
@@ -135,8 +135,8 @@ final class NodeExplanation extends Explanation {
   }
 
   @Override
-  Fields identity() {
-    return new Fields()
+  JsonFields identity() {
+    return new JsonFields()
         .put("id", id())
         .put("rule", subject.isLifecycle() ? subject.rule() : null)
         .put("name", label(subject))

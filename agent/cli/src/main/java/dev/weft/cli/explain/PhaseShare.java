@@ -1,6 +1,6 @@
 package dev.weft.cli.explain;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.trace.PathStep;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -142,13 +142,13 @@ final class PhaseShare {
     List<Object> why = new ArrayList<>();
     for (Reason reason : reasons.values()) {
       why.add(
-          new Fields()
+          new JsonFields()
               .put("text", shorten.apply(reason.text))
               .put("after", reason.firstAfter / 1e9)
               .put("seconds", reason.nanos / 1e9)
               .toMap());
     }
-    return new Fields()
+    return new JsonFields()
         .put("phase", key)
         .put("name", name)
         .put("seconds", nanos / 1e9)

@@ -177,10 +177,10 @@ final class StartUp {
   private boolean isStillThere(TraceNode node) {
     if (node.ending() == Ending.OPEN
         && (waits.isWaitingFor("tasks") || isOvertakenByItsNodes(node))) {
-      notes.add(Doubts.lost(node, from));
+      notes.add(Caveats.lost(node, from));
       return false;
     }
-    notes.addAll(Doubts.ending(node, from));
+    notes.addAll(Caveats.ending(node, from));
     return node.ending() != Ending.LOST && !"abandoned".equals(node.lastSegment().stop());
   }
 

@@ -6,7 +6,7 @@ import dev.weft.cli.explain.Waits.Wait;
 import dev.weft.cli.job.JobFinding;
 import dev.weft.cli.job.JobFindings;
 import dev.weft.cli.job.Tasks;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.TraceNode;
 import dev.weft.cli.trace.YarnPack;
@@ -95,7 +95,7 @@ final class WholeLife {
         largest.name);
   }
 
-  Fields addListsTo(Fields run) {
+  JsonFields addListsTo(JsonFields run) {
     for (JobFinding.Kind kind : JobFinding.Kind.values()) {
       run.put(
           kind.name().toLowerCase(Locale.ROOT),

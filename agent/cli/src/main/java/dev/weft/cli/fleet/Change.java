@@ -39,12 +39,12 @@ final class Change {
         Distribution slow = slower ? after : before;
         Distribution fast = slower ? before : after;
         if (percentile.hasChanged(percentile.of(slow), percentile.of(fast))
-            && new Chance(percentile.of(slow), percentile.of(fast), work.samplesInOne())
+            && new Significance(percentile.of(slow), percentile.of(fast), work.samplesInOne())
                         .suspect(slow)
                         .other(fast)
                         .ofSoManySlow()
                     * tests
-                <= Chance.FALSE_ALARMS) {
+                <= Significance.FALSE_ALARMS) {
           return new Change(work, before, after, percentile, true);
         }
       }

@@ -1,8 +1,8 @@
 package dev.weft.cli.fleet;
 
 import dev.weft.api.Distribution;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -19,19 +19,19 @@ final class Changes {
   final List<Change> found = new ArrayList<>();
 
   /** Work that only the second has: failures first, then what took most time. */
-  final List<Series> appeared = new ArrayList<>();
+  final List<MergedSeries> appeared = new ArrayList<>();
 
   final int gone;
   final int compared;
   private int tests;
 
   Changes(Metrics before, Metrics after) {
-    Map<List<Object>, Series> earlier = durationsIn(before);
-    Map<Series, Series> pairs = new LinkedHashMap<>();
+    Map<List<Object>, MergedSeries> earlier = durationsIn(before);
+    Map<MergedSeries, MergedSeries> pairs = new LinkedHashMap<>();
     durationsIn(after)
         .forEach(
             (key, series) -> {
-              Series old = earlier.get(key);
+              MergedSeries old = earlier.get(key);
               if (old == null) {
                 appeared.add(series);
               } else {
@@ -47,13 +47,13 @@ final class Changes {
         Comparator.comparing((Change change) -> !change.proven)
             .thenComparingDouble(change -> -Math.abs(change.effect())));
     appeared.sort(
-        Comparator.comparing((Series series) -> series.text("error.type") == null)
+        Comparator.comparing((MergedSeries series) -> series.text("error.type") == null)
             .thenComparingDouble(series -> -series.distribution().sum()));
   }
 
-  private static Map<List<Object>, Series> durationsIn(Metrics metrics) {
-    Map<List<Object>, Series> byKey = new LinkedHashMap<>();
-    for (Series series : metrics.all()) {
+  private static Map<List<Object>, MergedSeries> durationsIn(Metrics metrics) {
+    Map<List<Object>, MergedSeries> byKey = new LinkedHashMap<>();
+    for (MergedSeries series : metrics.all()) {
       if (series.holdsDurations() && !series.isOverflow() && series.distribution().count() > 0) {
         byKey.put(Arrays.asList(series.service(), series.metric(), series.attributes()), series);
       }
@@ -62,7 +62,7 @@ final class Changes {
   }
 
   /** One host among hundreds does not move what is merged, so each is compared with itself too. */
-  private void compare(Series before, Series after) {
+  private void compare(MergedSeries before, MergedSeries after) {
     Work work = new Work(after);
     Change overall = Change.proven(work, before.distribution(), after.distribution(), tests);
     List<Change> onHosts = onEachHost(before, work);
@@ -85,7 +85,7 @@ final class Changes {
   }
 
   /** A host that is new is compared with all that there were. */
-  private List<Change> onEachHost(Series before, Work work) {
+  private List<Change> onEachHost(MergedSeries before, Work work) {
     List<Change> changes = new ArrayList<>();
     if (work.byHost.size() > 1) {
       Map<String, Distribution> earlier = before.byHost();

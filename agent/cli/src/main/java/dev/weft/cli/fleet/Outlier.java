@@ -2,7 +2,7 @@ package dev.weft.cli.fleet;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.core.support.Durations;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -60,7 +60,7 @@ public final class Outlier {
   }
 
   public Map<String, Object> toJson() {
-    return new Fields()
+    return new JsonFields()
         .put("host", host)
         .put("verdict", verdict())
         .put("lost_seconds", lostSeconds())

@@ -3,8 +3,8 @@ package dev.weft.cli.fleet;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.weft.api.Distribution;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -50,7 +50,7 @@ public final class Outliers {
     return shared.size();
   }
 
-  private static boolean isTheSameEverywhere(Series series) {
+  private static boolean isTheSameEverywhere(MergedSeries series) {
     boolean lastsAsLongAsAContainer =
         "NM container launcher".equals(series.text("dispatcher"))
             && series.metric().endsWith(".duration");
@@ -83,7 +83,7 @@ public final class Outliers {
     }
     Set<String> seen = new HashSet<>();
     candidates.removeIf(
-        slow -> slow.chance * comparisons > Chance.FALSE_ALARMS || !seen.add(slow.host));
+        slow -> slow.chance * comparisons > Significance.FALSE_ALARMS || !seen.add(slow.host));
     return candidates;
   }
 }

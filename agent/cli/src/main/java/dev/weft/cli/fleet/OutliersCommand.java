@@ -2,7 +2,7 @@ package dev.weft.cli.fleet;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
 import dev.weft.cli.recording.TimeOptions;
@@ -43,7 +43,7 @@ public final class OutliersCommand implements Callable<Integer> {
     Outliers outliers = new Outliers(metrics, containers);
     if (printer.wantsJson()) {
       printer.json(
-          new Fields()
+          new JsonFields()
               .put(
                   "outliers", outliers.worstFirst().stream().map(Outlier::toJson).collect(toList()))
               .put("summary", summaryOf(outliers))

@@ -3,8 +3,8 @@ package dev.weft.cli.fleet;
 import static dev.weft.core.support.Durations.format;
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.recording.Fields;
-import dev.weft.cli.recording.Series;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.core.view.Table;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -108,7 +108,7 @@ final class RecordingComparison implements Comparison {
 
   @Override
   public Map<String, Object> toJson() {
-    return new Fields()
+    return new JsonFields()
         .put("verdict", verdict())
         .put(
             "changes",
@@ -126,7 +126,7 @@ final class RecordingComparison implements Comparison {
         .toMap();
   }
 
-  private static Map<String, Object> toJson(Series series) {
+  private static Map<String, Object> toJson(MergedSeries series) {
     return new Work(series).identity().put("after", series.distribution()).toMap();
   }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.weft.cli.explain.Explanation;
 import dev.weft.cli.explain.PhaseTimes;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.core.view.Table;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -114,7 +114,7 @@ final class RunComparison implements Comparison {
 
   @Override
   public Map<String, Object> toJson() {
-    return new Fields()
+    return new JsonFields()
         .put("verdict", verdict())
         .put("before", toJson(first, before))
         .put("after", toJson(second, after))
@@ -124,7 +124,7 @@ final class RunComparison implements Comparison {
   }
 
   private Map<String, Object> toJson(String phase) {
-    return new Fields()
+    return new JsonFields()
         .put("name", phase)
         .put("before_seconds", before.secondsIn(phase))
         .put("after_seconds", after.secondsIn(phase))
@@ -134,7 +134,7 @@ final class RunComparison implements Comparison {
   }
 
   private static Map<String, Object> toJson(Explanation run, PhaseTimes times) {
-    return new Fields()
+    return new JsonFields()
         .put("id", run.id())
         .put("verdict", run.verdict())
         .put("seconds", times.seconds())

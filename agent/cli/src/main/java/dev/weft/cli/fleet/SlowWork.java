@@ -72,7 +72,8 @@ final class SlowWork {
   }
 
   private void weighAgainstPeers(Map<String, Double> times) {
-    Chance test = new Chance(seconds, peerSeconds, work.samplesInOne()).suspect(samples);
+    Significance test =
+        new Significance(seconds, peerSeconds, work.samplesInOne()).suspect(samples);
     long count = 0;
     double sum = 0;
     for (Map.Entry<String, Distribution> peer : work.byHost.entrySet()) {

@@ -2,8 +2,8 @@ package dev.weft.cli.fleet;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
-import dev.weft.cli.recording.Fields;
-import dev.weft.cli.recording.Series;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.core.view.SeriesNames;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class Work {
 
   private final Attributes attributes;
 
-  Work(Series series) {
+  Work(MergedSeries series) {
     name = nameOf(series);
     service = series.service();
     byHost = series.byHost();
@@ -39,7 +39,7 @@ final class Work {
   }
 
   /** An event's type and handler say enough, without its class and its dispatcher. */
-  static String nameOf(Series series) {
+  static String nameOf(MergedSeries series) {
     String event = series.text("event.type");
     String handler = series.text("handler");
     String what =
@@ -54,8 +54,8 @@ final class Work {
     return metric != null && metric.endsWith(".wait") ? WAITS_IN_A_BURST : 1;
   }
 
-  Fields identity() {
-    return new Fields()
+  JsonFields identity() {
+    return new JsonFields()
         .put("name", name)
         .put("service", service)
         .put("metric", metric)

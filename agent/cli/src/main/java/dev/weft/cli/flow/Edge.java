@@ -1,6 +1,6 @@
 package dev.weft.cli.flow;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.core.support.Durations;
 import java.util.Locale;
 import java.util.Map;
@@ -11,25 +11,25 @@ import org.jspecify.annotations.Nullable;
  * to that destination, whoever sent them.
  */
 public final class Edge {
-  final Route route;
+  final RecordedRoute route;
   final String sender;
   final String destination;
-  private final Route.Handled handled;
-  private final @Nullable Route firstQueue;
+  private final RecordedRoute.Handled handled;
+  private final @Nullable RecordedRoute firstQueue;
   private final long count;
   private final boolean estimated;
 
   Edge(
-      Route route,
+      RecordedRoute route,
       String sender,
       String destination,
-      @Nullable Route firstQueue,
+      @Nullable RecordedRoute firstQueue,
       long count,
       boolean estimated) {
     this.route = route;
     this.sender = sender;
     this.destination = destination;
-    this.handled = route.byHandler.getOrDefault(destination, new Route.Handled());
+    this.handled = route.byHandler.getOrDefault(destination, new RecordedRoute.Handled());
     this.firstQueue = firstQueue;
     this.count = count;
     this.estimated = estimated;
@@ -50,7 +50,7 @@ public final class Edge {
 
   private double waitP99() {
     double first = firstQueue == null ? 0 : firstQueue.forwarded.waiting.quantile(0.99);
-    double stillWaiting = destination.equals(Route.NO_HANDLER) ? route.oldest : 0;
+    double stillWaiting = destination.equals(RecordedRoute.NO_HANDLER) ? route.oldest : 0;
     return Math.max(Math.max(first, stillWaiting), handled.waiting.quantile(0.99));
   }
 
@@ -71,7 +71,7 @@ public final class Edge {
   }
 
   public Map<String, Object> toJson(double threshold) {
-    return new Fields()
+    return new JsonFields()
         .put("service", route.service())
         .put("sender", sender)
         .put("destination", destination)

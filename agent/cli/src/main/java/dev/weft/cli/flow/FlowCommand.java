@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
 
 import dev.weft.api.Signal;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
 import dev.weft.cli.recording.TimeOptions;
@@ -84,9 +84,9 @@ public final class FlowCommand implements Callable<Integer> {
       throw new Failure(
           "these files hold no events; record with a flow rule, such as the yarn-events pack's");
     }
-    Predicate<Route> wanted =
-        among(graph, "service", Route::service, services)
-            .and(among(graph, "event class", Route::eventClass, eventClasses));
+    Predicate<RecordedRoute> wanted =
+        among(graph, "service", RecordedRoute::service, services)
+            .and(among(graph, "event class", RecordedRoute::eventClass, eventClasses));
     List<Edge> edges = graph.edges().stream().filter(e -> wanted.test(e.route)).collect(toList());
     if (edges.isEmpty()) {
       throw new Failure("that service has no events of that class; leave out --service");
@@ -95,12 +95,12 @@ public final class FlowCommand implements Callable<Integer> {
     return 0;
   }
 
-  private void print(List<Edge> edges, List<Dispatcher> dispatchers) {
+  private void print(List<Edge> edges, List<EventQueue> dispatchers) {
     if (printer.wantsJson() || format == Format.JSON) {
       printer.json(
-          new Fields()
+          new JsonFields()
               .put("edges", edges.stream().map(edge -> edge.toJson(slow)).collect(toList()))
-              .put("dispatchers", dispatchers.stream().map(Dispatcher::toJson).collect(toList()))
+              .put("dispatchers", dispatchers.stream().map(EventQueue::toJson).collect(toList()))
               .toMap());
     } else if (format == Format.MERMAID) {
       Mermaid.write(new Drawing(edges, slow), printer.out());
@@ -110,8 +110,8 @@ public final class FlowCommand implements Callable<Integer> {
   }
 
   /** Takes names in any case, and a class with or without its package. */
-  private static Predicate<Route> among(
-      FlowGraph graph, String what, Function<Route, String> name, List<String> typed) {
+  private static Predicate<RecordedRoute> among(
+      FlowGraph graph, String what, Function<RecordedRoute, String> name, List<String> typed) {
     Set<String> known =
         graph.edges().stream()
             .map(edge -> name.apply(edge.route))

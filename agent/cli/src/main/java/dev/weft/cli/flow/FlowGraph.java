@@ -20,13 +20,13 @@ public final class FlowGraph {
   /** An edge is slow from this many seconds, unless the user says otherwise. */
   public static final double SLOW = 0.1;
 
-  private final Collection<Route> routes;
+  private final Collection<RecordedRoute> routes;
   private final List<Edge> edges = new ArrayList<>();
 
   public FlowGraph(Metrics metrics) {
     routes = Routes.in(metrics);
-    Map<List<String>, Route> forwarders = new HashMap<>();
-    for (Route route : routes) {
+    Map<List<String>, RecordedRoute> forwarders = new HashMap<>();
+    for (RecordedRoute route : routes) {
       if (route.forwarded.count() > 0) {
         forwarders.put(eventOf(route), route);
       }
@@ -44,11 +44,11 @@ public final class FlowGraph {
   }
 
   /** The most clogged first. */
-  public List<Dispatcher> dispatchers() {
+  public List<EventQueue> dispatchers() {
     return dispatchersOf(route -> true);
   }
 
-  List<Dispatcher> dispatchersOf(Predicate<Route> wanted) {
+  List<EventQueue> dispatchersOf(Predicate<RecordedRoute> wanted) {
     return routes.stream()
         .filter(route -> route.sent() > 0)
         .collect(
@@ -59,22 +59,23 @@ public final class FlowGraph {
         .values()
         .stream()
         .filter(ofOneQueue -> ofOneQueue.stream().anyMatch(wanted))
-        .map(Dispatcher::new)
-        .sorted(Comparator.comparingDouble(Dispatcher::clog).reversed())
+        .map(EventQueue::new)
+        .sorted(Comparator.comparingDouble(EventQueue::clog).reversed())
         .collect(toList());
   }
 
-  private static List<String> eventOf(Route route) {
+  private static List<String> eventOf(RecordedRoute route) {
     return Arrays.asList(route.service(), route.eventClass(), route.eventType());
   }
 
   /** A queue that only forwards has no edges: the next one keeps the sender, and has them. */
-  private void addEdges(Route route, @Nullable Route firstQueue) {
-    long handled = route.allHandled().stream().mapToLong(Route.Handled::count).sum();
+  private void addEdges(RecordedRoute route, @Nullable RecordedRoute firstQueue) {
+    long handled = route.allHandled().stream().mapToLong(RecordedRoute.Handled::count).sum();
     if (route.bySender.isEmpty()) {
       route.byHandler.forEach(
           (handler, took) ->
-              edges.add(new Edge(route, Route.NO_SENDER, handler, null, took.count(), false)));
+              edges.add(
+                  new Edge(route, RecordedRoute.NO_SENDER, handler, null, took.count(), false)));
     }
     // Nothing says which of several senders' items went to which of several handlers.
     boolean apportioned = route.bySender.size() > 1 && route.byHandler.size() > 1;
@@ -82,7 +83,9 @@ public final class FlowGraph {
     route.bySender.forEach(
         (sender, sent) -> {
           if (handled == 0 && sent.count > 0) {
-            edges.add(new Edge(route, sender, Route.NO_HANDLER, firstQueue, sent.count, estimated));
+            edges.add(
+                new Edge(
+                    route, sender, RecordedRoute.NO_HANDLER, firstQueue, sent.count, estimated));
           }
           route.byHandler.forEach(
               (handler, took) -> {

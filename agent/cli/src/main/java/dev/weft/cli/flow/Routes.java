@@ -1,8 +1,8 @@
 package dev.weft.cli.flow;
 
 import dev.weft.api.Attributes;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,23 +19,23 @@ import java.util.Set;
  * those and more, so it belongs to the fullest route whose attributes it includes.
  */
 final class Routes {
-  private final Map<List<Object>, Route> routes = new LinkedHashMap<>();
+  private final Map<List<Object>, RecordedRoute> routes = new LinkedHashMap<>();
 
   /** For each metric prefix of a flow, the sets of names that its senders use, largest first. */
   private final Map<String, List<Set<String>>> senderAttributeNames = new HashMap<>();
 
   private Routes() {}
 
-  static Collection<Route> in(Metrics metrics) {
+  static Collection<RecordedRoute> in(Metrics metrics) {
     Routes routes = new Routes();
-    for (Series series : metrics.all()) {
+    for (MergedSeries series : metrics.all()) {
       if (series.metric().endsWith(".sent")
-          && series.kind() == Series.Kind.COUNTER
+          && series.kind() == MergedSeries.Kind.COUNTER
           && !series.metric().startsWith("weft.")) {
         routes.addSender(series);
       }
     }
-    for (Series series : metrics.all()) {
+    for (MergedSeries series : metrics.all()) {
       if (routes.senderAttributeNames.containsKey(prefixOf(series))) {
         routes.addMeasurement(series);
       }
@@ -43,7 +43,7 @@ final class Routes {
     return routes.routes.values();
   }
 
-  private void addSender(Series series) {
+  private void addSender(MergedSeries series) {
     Attributes posted =
         series.attributes().toBuilder().remove("sender").remove("sender.estimated").build();
     route(series, posted).addSent(series);
@@ -56,14 +56,14 @@ final class Routes {
     }
   }
 
-  private void addMeasurement(Series series) {
+  private void addMeasurement(MergedSeries series) {
     switch (series.metric().substring(prefixOf(series).length())) {
       case ".wait":
-        Route.Handled waited = routeOf(series).handlerOf(series);
+        RecordedRoute.Handled waited = routeOf(series).handlerOf(series);
         waited.waiting = waited.waiting.plus(series.distribution());
         break;
       case ".duration":
-        Route.Handled took = routeOf(series).handlerOf(series);
+        RecordedRoute.Handled took = routeOf(series).handlerOf(series);
         took.handling = took.handling.plus(series.distribution());
         took.errors += series.text(Names.ERROR_TYPE) == null ? 0 : series.distribution().count();
         break;
@@ -71,7 +71,7 @@ final class Routes {
         routeOf(series).backlog += (long) series.total();
         break;
       case ".oldest":
-        Route aging = routeOf(series);
+        RecordedRoute aging = routeOf(series);
         aging.oldest = Math.max(aging.oldest, series.highest());
         break;
       default:
@@ -79,10 +79,10 @@ final class Routes {
     }
   }
 
-  private Route routeOf(Series series) {
+  private RecordedRoute routeOf(MergedSeries series) {
     for (Set<String> names :
         senderAttributeNames.getOrDefault(prefixOf(series), new ArrayList<>())) {
-      Route route = routes.get(key(series, only(names, series.attributes())));
+      RecordedRoute route = routes.get(key(series, only(names, series.attributes())));
       if (route != null && !route.bySender.isEmpty()) {
         return route;
       }
@@ -92,12 +92,13 @@ final class Routes {
         series, series.isOverflow() ? series.attributes() : only(read, series.attributes()));
   }
 
-  private Route route(Series series, Attributes posted) {
+  private RecordedRoute route(MergedSeries series, Attributes posted) {
     return routes.computeIfAbsent(
-        key(series, posted), unused -> new Route(series.service(), prefixOf(series), posted));
+        key(series, posted),
+        unused -> new RecordedRoute(series.service(), prefixOf(series), posted));
   }
 
-  private static List<Object> key(Series series, Attributes posted) {
+  private static List<Object> key(MergedSeries series, Attributes posted) {
     return Arrays.asList(series.service(), prefixOf(series), posted);
   }
 
@@ -107,7 +108,7 @@ final class Routes {
     return kept.build();
   }
 
-  private static String prefixOf(Series series) {
+  private static String prefixOf(MergedSeries series) {
     return series.metric().substring(0, Math.max(0, series.metric().lastIndexOf('.')));
   }
 }

@@ -2,7 +2,7 @@ package dev.weft.cli.job;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.trace.PathStep;
 import dev.weft.cli.trace.TraceNode;
 import dev.weft.cli.trace.YarnPack;
@@ -32,7 +32,7 @@ public final class JobFindings {
             failedPart(tasks, gist),
             Stragglers.find(tasks, costs, slowNodes.hosts()),
             slowNodes.finding(costs),
-            SlowCalls.find(tasks, costs, path.get(0).start, path.get(path.size() - 1).end),
+            SlowServer.find(tasks, costs, path.get(0).start, path.get(path.size() - 1).end),
             lost.failures(),
             lost.preemptions())
         .filter(Objects::nonNull)
@@ -57,7 +57,7 @@ public final class JobFindings {
             part.rule() + " " + part.name() + " failed: " + reason,
             0,
             "");
-    finding.items.add(new Fields().put("id", part.name()).put("reason", reason).toMap());
+    finding.items.add(new JsonFields().put("id", part.name()).put("reason", reason).toMap());
     return finding;
   }
 

@@ -3,7 +3,7 @@ package dev.weft.cli.job;
 import static dev.weft.cli.job.JobFinding.duration;
 import static java.util.stream.Collectors.toList;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -69,7 +69,7 @@ final class LostWork {
     for (TaskAttempt each : lost.subList(0, Math.min(lost.size(), JobFindings.MOST_ITEMS))) {
       TaskAttempt retry = retryOf(each);
       finding.items.add(
-          new Fields()
+          new JsonFields()
               .put("id", each.id())
               .put("node", each.host())
               .put("reason", reasonOf(each))

@@ -3,7 +3,7 @@ package dev.weft.cli.job;
 import static dev.weft.cli.job.JobFinding.duration;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -112,7 +112,7 @@ final class SlowNodes {
             slow.size() == 1 ? "Without this slow node, about" : "Without these slow nodes, about");
     for (NodeTimes node : slow) {
       finding.items.add(
-          new Fields()
+          new JsonFields()
               .put("node", node.host)
               .put("tasks", node.compared)
               .put("seconds", node.nanos / 1e9 / node.compared)

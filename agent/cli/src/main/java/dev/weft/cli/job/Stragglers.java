@@ -2,7 +2,7 @@ package dev.weft.cli.job;
 
 import static dev.weft.cli.job.JobFinding.duration;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -83,7 +83,7 @@ final class Stragglers {
     for (Straggler each : found.subList(0, Math.min(found.size(), JobFindings.MOST_ITEMS))) {
       double skew = InputSize.ratio(each.attempt, each.sample);
       finding.items.add(
-          new Fields()
+          new JsonFields()
               .put("id", each.attempt.id())
               .put("kind", each.attempt.kind)
               .put("node", each.attempt.host())

@@ -16,7 +16,7 @@ import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 
 /** Asks Weft's MBean, through the JVM's own JMX port and its passwords. */
-final class JmxConnection implements Connection {
+final class JmxConnection implements AgentConnection {
   private static final int SECONDS_TO_ANSWER = 20;
 
   private final String address;

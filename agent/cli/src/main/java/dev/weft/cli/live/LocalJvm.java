@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.weft.cli.terminal.Failure;
 import dev.weft.core.control.ControlServer;
-import dev.weft.core.control.Folder;
 import dev.weft.core.control.Mailbox;
+import dev.weft.core.control.NoFollowFolder;
 import dev.weft.core.control.ProcessStatus;
 import java.io.File;
 import java.io.IOException;
@@ -119,15 +119,15 @@ final class LocalJvm {
   }
 
   /** Its {@code /tmp}, which a container or systemd may have made a private one. */
-  Folder openTmp() throws IOException {
+  NoFollowFolder openTmp() throws IOException {
     if (!FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
       throw new Failure("this system has no owner-only /tmp; use --jmx HOST:PORT");
     }
     if (sharesOurFiles()) {
-      return Folder.open(Paths.get(Mailbox.PARENT));
+      return NoFollowFolder.open(Paths.get(Mailbox.PARENT));
     }
     // Not by one path: a link in the container would be followed from this machine's root.
-    try (Folder root = Folder.open(proc.resolve("root"))) {
+    try (NoFollowFolder root = NoFollowFolder.open(proc.resolve("root"))) {
       return root.folder(Mailbox.PARENT.substring(1));
     }
   }

@@ -15,7 +15,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a JVM on this machine through its {@link Mailbox}. */
-final class MailboxConnection implements Connection {
+final class MailboxConnection implements AgentConnection {
   /** For a JVM that is known to run Weft, and may be in a long pause. */
   private static final int SECONDS_TO_BE_HEARD = 20;
 
@@ -24,7 +24,7 @@ final class MailboxConnection implements Connection {
 
   private final LocalJvm jvm;
   private final Thread onInterrupt = new Thread(this::withdraw);
-  private volatile @Nullable Envelope pending;
+  private volatile @Nullable MailboxExchange pending;
 
   MailboxConnection(LocalJvm jvm) {
     this.jvm = jvm;
@@ -111,7 +111,7 @@ final class MailboxConnection implements Connection {
     if (weft == Presence.ABSENT) {
       return null;
     }
-    try (Envelope envelope = new Envelope(jvm)) {
+    try (MailboxExchange envelope = new MailboxExchange(jvm)) {
       byte[] bytes = JSON.std.asBytes(request);
       if (bytes.length >= Mailbox.MAX_REQUEST_BYTES) {
         throw new Failure("the request is over 64 KB; shorten the settings");
@@ -139,7 +139,7 @@ final class MailboxConnection implements Connection {
     }
   }
 
-  private boolean isHeard(Envelope envelope, int seconds) throws IOException {
+  private boolean isHeard(MailboxExchange envelope, int seconds) throws IOException {
     long start = System.nanoTime();
     while (!envelope.isHeard() && secondsSince(start) < seconds) {
       failIfEnded();
@@ -150,7 +150,7 @@ final class MailboxConnection implements Connection {
     return envelope.isHeard();
   }
 
-  private Tree awaitAnswer(Envelope envelope) throws IOException {
+  private Tree awaitAnswer(MailboxExchange envelope) throws IOException {
     long start = System.nanoTime();
     while (!envelope.isAnswered()) {
       failIfEnded();
@@ -174,7 +174,7 @@ final class MailboxConnection implements Connection {
     return answer.get("result");
   }
 
-  private static void collectSoon(Envelope envelope) throws IOException {
+  private static void collectSoon(MailboxExchange envelope) throws IOException {
     LockSupport.parkNanos(MILLISECONDS.toNanos(15));
     envelope.collect();
   }
@@ -190,7 +190,7 @@ final class MailboxConnection implements Connection {
   }
 
   private void withdraw() {
-    Envelope envelope = pending;
+    MailboxExchange envelope = pending;
     try {
       if (envelope != null) {
         envelope.withdraw();

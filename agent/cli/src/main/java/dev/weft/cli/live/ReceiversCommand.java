@@ -43,13 +43,13 @@ public final class ReceiversCommand implements Runnable {
   @Override
   public void run() {
     boolean hasPid = !words.isEmpty() && !target.isRemote() && !ACTIONS.contains(words.get(0));
-    Consumer<Connection> action = action(words.subList(hasPid ? 1 : 0, words.size()));
-    try (Connection agent = target.connect(hasPid ? words.get(0) : null)) {
+    Consumer<AgentConnection> action = action(words.subList(hasPid ? 1 : 0, words.size()));
+    try (AgentConnection agent = target.connect(hasPid ? words.get(0) : null)) {
       action.accept(agent);
     }
   }
 
-  private Consumer<Connection> action(List<String> typed) {
+  private Consumer<AgentConnection> action(List<String> typed) {
     String action = typed.isEmpty() ? "list" : typed.get(0);
     if (action.equals("list") && typed.size() <= 1) {
       return this::list;
@@ -86,7 +86,7 @@ public final class ReceiversCommand implements Runnable {
     }
   }
 
-  private void list(Connection agent) {
+  private void list(AgentConnection agent) {
     Tree receivers = agent.status().get("receivers");
     if (printer.wantsJson()) {
       printer.json(receivers.raw());

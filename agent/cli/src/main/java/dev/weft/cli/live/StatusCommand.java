@@ -19,7 +19,7 @@ public final class StatusCommand implements Runnable {
   @Override
   public void run() {
     Tree status;
-    try (Connection agent = target.connect(pid)) {
+    try (AgentConnection agent = target.connect(pid)) {
       status = agent.status();
     }
     if (printer.wantsJson()) {

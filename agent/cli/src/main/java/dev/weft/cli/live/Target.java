@@ -35,7 +35,7 @@ final class Target {
     return address != null;
   }
 
-  Connection connect(@Nullable String pid) {
+  AgentConnection connect(@Nullable String pid) {
     if ((address == null) == (pid == null)) {
       throw misuse("give either a PID or --jmx HOST:PORT");
     }

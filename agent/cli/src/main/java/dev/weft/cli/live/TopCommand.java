@@ -48,7 +48,7 @@ public final class TopCommand implements Callable<Integer> {
     if (count != null && count < 0) {
       throw printer.misuse("--count cannot be negative; 0 means no end");
     }
-    try (Connection agent = target.connect(pid)) {
+    try (AgentConnection agent = target.connect(pid)) {
       Tree first = agent.histograms();
       if (count == null && !printer.wantsJson() && Screen.isAvailable()) {
         watch(agent, first, nanos);
@@ -69,7 +69,7 @@ public final class TopCommand implements Callable<Integer> {
     }
   }
 
-  private void print(Connection agent, Tree first, long nanos, int tables)
+  private void print(AgentConnection agent, Tree first, long nanos, int tables)
       throws InterruptedException {
     Tree earlier = first;
     for (long i = 0; (tables == 0 || i < tables) && !printer.out().checkError(); i++) {
@@ -89,7 +89,7 @@ public final class TopCommand implements Callable<Integer> {
     }
   }
 
-  private void watch(Connection agent, Tree first, long nanos)
+  private void watch(AgentConnection agent, Tree first, long nanos)
       throws IOException, InterruptedException {
     try (Screen screen = new Screen(printer.out())) {
       TopFrame frame = new TopFrame(first, first);

@@ -28,8 +28,8 @@ public final class Metrics implements Visitor {
   /** A first point that spans more than this follows files that were rotated away. */
   private static final long LONGEST_FIRST_INTERVAL = TimeUnit.MINUTES.toNanos(5);
 
-  private final Map<List<Object>, Series> merged = new LinkedHashMap<>();
-  private final Map<Series, Map<List<Object>, Source>> sources = new HashMap<>();
+  private final Map<List<Object>, MergedSeries> merged = new LinkedHashMap<>();
+  private final Map<MergedSeries, Map<List<Object>, Source>> sources = new HashMap<>();
   private final Map<Jvm, Long> firstPointTimes = new HashMap<>();
   private long slotWidth = TimeUnit.SECONDS.toNanos(1);
   private int slots;
@@ -56,12 +56,13 @@ public final class Metrics implements Visitor {
 
   @Override
   public void point(PointEntry point) {
-    Series series = seriesOf(point);
+    MergedSeries series = seriesOf(point);
     if (series == null) {
       return;
     }
     Map<List<Object>, Source> ofSeries = sources.computeIfAbsent(series, s -> new HashMap<>(2));
-    List<Object> key = Arrays.asList(point.jvm, point.kind == Series.Kind.GAUGE ? 0 : point.start);
+    List<Object> key =
+        Arrays.asList(point.jvm, point.kind == MergedSeries.Kind.GAUGE ? 0 : point.start);
     boolean first = !ofSeries.containsKey(key);
     Source source = ofSeries.computeIfAbsent(key, unused -> new Source(point));
     PointEntry before = source.latest;
@@ -78,7 +79,7 @@ public final class Metrics implements Visitor {
       addToHistory(series, point, first ? Distribution.EMPTY : before.distribution);
     }
     // An unchanged series is not written again, so an early gauge may still hold.
-    if (!point.early || point.kind == Series.Kind.GAUGE) {
+    if (!point.early || point.kind == MergedSeries.Kind.GAUGE) {
       series.saw(point);
     }
   }
@@ -95,9 +96,9 @@ public final class Metrics implements Visitor {
     merged.values().removeIf(series -> series.jvms() == 0);
   }
 
-  private void add(Series series, Source source) {
+  private void add(MergedSeries series, Source source) {
     PointEntry last = source.latest;
-    PointEntry baseline = last.kind == Series.Kind.GAUGE ? null : source.baseline;
+    PointEntry baseline = last.kind == MergedSeries.Kind.GAUGE ? null : source.baseline;
     if (!last.jvm.wasHeardInRange()) {
       return;
     }
@@ -116,12 +117,12 @@ public final class Metrics implements Visitor {
     }
   }
 
-  public Collection<Series> all() {
+  public Collection<MergedSeries> all() {
     return merged.values();
   }
 
-  public List<Series> named(String metric) {
-    List<Series> named = new ArrayList<>(all());
+  public List<MergedSeries> named(String metric) {
+    List<MergedSeries> named = new ArrayList<>(all());
     named.removeIf(series -> !series.metric().equals(metric));
     return named;
   }
@@ -153,7 +154,7 @@ public final class Metrics implements Visitor {
     return sentences;
   }
 
-  private @Nullable Series seriesOf(PointEntry point) {
+  private @Nullable MergedSeries seriesOf(PointEntry point) {
     List<Object> key = Arrays.asList(point.jvm.service(), point.name, point.attributes);
     // Weft's own series tell what was dropped, so they have room of their own.
     int room = point.name.startsWith("weft.") ? 2 * MOST_SERIES : MOST_SERIES;
@@ -161,10 +162,10 @@ public final class Metrics implements Visitor {
       pointsLeftOut++;
       return null;
     }
-    return merged.computeIfAbsent(key, unused -> new Series(point));
+    return merged.computeIfAbsent(key, unused -> new MergedSeries(point));
   }
 
-  private void addToHistory(Series series, PointEntry point, Distribution earlier) {
+  private void addToHistory(MergedSeries series, PointEntry point, Distribution earlier) {
     if (point.distribution.count() <= earlier.count()) {
       return;
     }

@@ -104,24 +104,24 @@ final class OtlpLine {
         metricUnit = json.sharedText();
         break;
       case "gauge":
-        points(Series.Kind.GAUGE);
+        points(MergedSeries.Kind.GAUGE);
         break;
       case "sum":
-        points(Series.Kind.COUNTER);
+        points(MergedSeries.Kind.COUNTER);
         break;
       case "exponentialHistogram":
-        points(Series.Kind.HISTOGRAM);
+        points(MergedSeries.Kind.HISTOGRAM);
         break;
       default:
         break;
     }
   }
 
-  private void points(Series.Kind kind) throws IOException {
+  private void points(MergedSeries.Kind kind) throws IOException {
     json.field("dataPoints", () -> json.elements(() -> point(kind)));
   }
 
-  private void point(Series.Kind kind) throws IOException {
+  private void point(MergedSeries.Kind kind) throws IOException {
     PointEntry point = new PointEntry();
     HistogramFields histogram = new HistogramFields(json);
     json.fields(
@@ -133,7 +133,7 @@ final class OtlpLine {
           }
         });
     point.kind = kind;
-    if (kind == Series.Kind.HISTOGRAM) {
+    if (kind == MergedSeries.Kind.HISTOGRAM) {
       point.distribution = histogram.toDistribution();
     }
     entries.add(point);

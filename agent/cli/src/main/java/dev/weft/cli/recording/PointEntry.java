@@ -4,7 +4,7 @@ import dev.weft.api.Distribution;
 
 /** One reading of one series in one JVM. */
 public final class PointEntry extends Entry {
-  Series.Kind kind = Series.Kind.GAUGE;
+  MergedSeries.Kind kind = MergedSeries.Kind.GAUGE;
   String unit = "";
   double value;
   Distribution distribution = Distribution.EMPTY;

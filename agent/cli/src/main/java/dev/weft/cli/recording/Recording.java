@@ -126,7 +126,7 @@ public final class Recording {
   }
 
   private LongConsumer progressThrough(List<TelemetryFile> wanted, String task) {
-    return new Progress(task, wanted.stream().mapToLong(file -> file.size).sum(), progress);
+    return new ReadingProgress(task, wanted.stream().mapToLong(file -> file.size).sum(), progress);
   }
 
   /** Whether the readings so far have found only replies of Jaeger or Tempo, which have no logs. */

@@ -1,7 +1,7 @@
 package dev.weft.cli.report;
 
 import dev.weft.cli.recording.Entry;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
@@ -154,6 +154,6 @@ final class ApplicationDirectory implements Visitor {
       }
     }
     budget.noteShown(Budget.Part.DIRECTORY, rows.size(), others.size());
-    return new Fields().put("words", encodedWords).put("rows", rows).toMap();
+    return new JsonFields().put("words", encodedWords).put("rows", rows).toMap();
   }
 }

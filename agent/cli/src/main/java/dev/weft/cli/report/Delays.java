@@ -3,9 +3,9 @@ package dev.weft.cli.report;
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
 import dev.weft.api.Hierarchy;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import dev.weft.core.view.Rollup;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -45,7 +45,7 @@ final class Delays {
     }
 
     Map<String, Object> toJson() {
-      Fields json = new Fields().put("queue", queue).put("user", user);
+      JsonFields json = new JsonFields().put("queue", queue).put("user", user);
       delays.forEach(json::put);
       if (waiting > 0) {
         json.put("waiting", waiting).put("oldest", oldestSeconds);
@@ -59,7 +59,7 @@ final class Delays {
   static EncodedList toJson(Metrics metrics, WaitingMasters waiting, Budget budget) {
     Delays delays = new Delays();
     for (String delay : DELAYS) {
-      for (Series series : metrics.named("yarn.am." + delay + ".delay")) {
+      for (MergedSeries series : metrics.named("yarn.am." + delay + ".delay")) {
         for (Row row : delays.rowsOf(series.attributes())) {
           row.delays.merge(delay, series.distribution(), Distribution::plus);
         }

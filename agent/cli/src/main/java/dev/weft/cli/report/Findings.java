@@ -1,11 +1,11 @@
 package dev.weft.cli.report;
 
 import dev.weft.cli.fleet.Outlier;
-import dev.weft.cli.flow.Dispatcher;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.flow.EventQueue;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.LogEntry;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,7 +22,7 @@ final class Findings {
 
   private final List<Map<String, Object>> found = new ArrayList<>();
 
-  void addFrom(Metrics metrics, List<Dispatcher> mostCloggedFirst) {
+  void addFrom(Metrics metrics, List<EventQueue> mostCloggedFirst) {
     addSlowest("store", metrics, Findings::isStore);
     addSlowest("call", metrics, series -> !isStore(series));
     mostCloggedFirst.stream().limit(1).forEach(this::addDispatcher);
@@ -45,7 +45,7 @@ final class Findings {
     return budget.fit(Budget.Part.FINDINGS, found, finding -> finding);
   }
 
-  private static boolean isStore(Series series) {
+  private static boolean isStore(MergedSeries series) {
     return series.metric().contains(".store.");
   }
 
@@ -71,15 +71,15 @@ final class Findings {
     }
   }
 
-  private void addSlowest(String kind, Metrics metrics, Predicate<Series> among) {
-    List<Series> calls = new ArrayList<>(metrics.all());
+  private void addSlowest(String kind, Metrics metrics, Predicate<MergedSeries> among) {
+    List<MergedSeries> calls = new ArrayList<>(metrics.all());
     calls.removeIf(
         series ->
             !series.holdsDurations() || series.text(Names.FUNCTION) == null || !among.test(series));
     SlowestCall.among(calls).ifPresent(slowest -> slowest.addTo(add(kind)));
   }
 
-  private void addDispatcher(Dispatcher dispatcher) {
+  private void addDispatcher(EventQueue dispatcher) {
     add("dispatcher")
         .put("dispatcher", dispatcher.toJson())
         .put("eventClass", dispatcher.heaviestEventClass())
@@ -111,8 +111,8 @@ final class Findings {
     }
   }
 
-  private Fields add(String kind) {
-    Fields finding = new Fields().put("kind", kind);
+  private JsonFields add(String kind) {
+    JsonFields finding = new JsonFields().put("kind", kind);
     found.add(finding.toMap());
     return finding;
   }

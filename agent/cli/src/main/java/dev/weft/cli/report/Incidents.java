@@ -1,7 +1,7 @@
 package dev.weft.cli.report;
 
 import dev.weft.cli.recording.Entry;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.LogEntry;
 import dev.weft.cli.recording.SpanEntry;
 import dev.weft.cli.recording.Visitor;
@@ -80,8 +80,8 @@ final class Incidents implements Visitor {
                 .toMap());
   }
 
-  private static Fields about(Entry entry, String text) {
-    return new Fields()
+  private static JsonFields about(Entry entry, String text) {
+    return new JsonFields()
         .put("time", Report.millis(entry.time()))
         .put("jvm", entry.jvm().toString())
         .put("text", text)

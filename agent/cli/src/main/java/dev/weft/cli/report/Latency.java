@@ -1,9 +1,9 @@
 package dev.weft.cli.report;
 
 import dev.weft.api.Distribution;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -28,16 +28,16 @@ final class Latency {
   private Latency() {}
 
   static Map<String, Object> toJson(Metrics metrics, Budget budget) {
-    return new Fields()
+    return new JsonFields()
         .put("curveShares", CURVE_SHARES)
         .put("slotMillis", Report.millis(metrics.slotWidth()))
         .put("series", budget.fit(Budget.Part.LATENCY, slowestOfEachFirst(metrics), Latency::row))
         .toMap();
   }
 
-  private static List<Series> slowestFirst(Metrics metrics) {
-    Map<Series, Double> p99 = new HashMap<>();
-    List<Series> histograms = new ArrayList<>(metrics.all());
+  private static List<MergedSeries> slowestFirst(Metrics metrics) {
+    Map<MergedSeries, Double> p99 = new HashMap<>();
+    List<MergedSeries> histograms = new ArrayList<>(metrics.all());
     histograms.removeIf(series -> series.distribution().count() == 0);
     histograms.forEach(series -> p99.put(series, series.distribution().quantile(0.99)));
     histograms.sort(Comparator.comparing(series -> -p99.getOrDefault(series, 0.0)));
@@ -45,16 +45,16 @@ final class Latency {
   }
 
   /** Metrics take turns, so that one with many slow series does not crowd out the rest. */
-  private static List<Series> slowestOfEachFirst(Metrics metrics) {
-    List<Series> histograms = slowestFirst(metrics);
+  private static List<MergedSeries> slowestOfEachFirst(Metrics metrics) {
+    List<MergedSeries> histograms = slowestFirst(metrics);
     Map<String, Integer> seen = new HashMap<>();
-    Map<Series, Integer> turns = new HashMap<>();
+    Map<MergedSeries, Integer> turns = new HashMap<>();
     histograms.forEach(series -> turns.put(series, seen.merge(series.metric(), 1, Integer::sum)));
     histograms.sort(Comparator.comparing(series -> turns.getOrDefault(series, 0)));
     return histograms;
   }
 
-  private static Map<String, Object> row(Series series) {
+  private static Map<String, Object> row(MergedSeries series) {
     List<List<Number>> history = new ArrayList<>();
     series
         .history()
@@ -63,7 +63,7 @@ final class Latency {
                 history.add(
                     Arrays.asList(
                         Report.millis(start), forChart(added.quantile(0.99)), added.count())));
-    return new Fields()
+    return new JsonFields()
         .put("service", series.service())
         .put("metric", series.metric())
         .put("attributes", series.attributes().toMap())
@@ -77,7 +77,7 @@ final class Latency {
   }
 
   /** The highest p99 first. Hosts past the bound share the last row. */
-  private static List<List<Object>> hosts(Series series) {
+  private static List<List<Object>> hosts(MergedSeries series) {
     Map<String, Distribution> byHost = series.byHost();
     Map<String, Double> p99 = new HashMap<>();
     byHost.forEach((host, own) -> p99.put(host, own.quantile(0.99)));

@@ -1,7 +1,7 @@
 package dev.weft.cli.report;
 
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import dev.weft.core.support.Text;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,7 +16,7 @@ final class Loss {
   final long count;
   final String sentence;
 
-  private Loss(Series series, long count, String what) {
+  private Loss(MergedSeries series, long count, String what) {
     this.count = count;
     this.sentence = Text.cut(series.service() + ": " + what, 300);
   }
@@ -24,12 +24,14 @@ final class Loss {
   /** All that a recording shows. The overflow series of one metric are one loss. */
   static List<Loss> in(Metrics metrics) {
     List<Loss> losses = new ArrayList<>();
-    Map<List<String>, List<Series>> overflows = new LinkedHashMap<>();
-    for (Series series : metrics.all()) {
+    Map<List<String>, List<MergedSeries>> overflows = new LinkedHashMap<>();
+    for (MergedSeries series : metrics.all()) {
       Loss loss = shownBy(series);
       if (loss != null) {
         losses.add(loss);
-      } else if (series.isOverflow() && series.kind() != Series.Kind.GAUGE && count(series) > 0) {
+      } else if (series.isOverflow()
+          && series.kind() != MergedSeries.Kind.GAUGE
+          && count(series) > 0) {
         overflows
             .computeIfAbsent(
                 Arrays.asList(series.service(), series.metric()), unused -> new ArrayList<>())
@@ -40,7 +42,7 @@ final class Loss {
     return losses;
   }
 
-  private static Loss ofOverflow(List<Series> shared) {
+  private static Loss ofOverflow(List<MergedSeries> shared) {
     long count = shared.stream().mapToLong(Loss::count).sum();
     boolean keptSome = shared.stream().anyMatch(series -> series.attributes().size() > 1);
     String what =
@@ -53,12 +55,12 @@ final class Loss {
     return new Loss(shared.get(0), count, what);
   }
 
-  private static long count(Series series) {
+  private static long count(MergedSeries series) {
     return (long) series.total() + series.distribution().count();
   }
 
   /** The loss that one of Weft's own series tells of, if it is one. */
-  private static @Nullable Loss shownBy(Series series) {
+  private static @Nullable Loss shownBy(MergedSeries series) {
     long count = count(series);
     if (count == 0) {
       return null;

@@ -3,10 +3,10 @@ package dev.weft.cli.report;
 import dev.weft.cli.explain.ApplicationIndex;
 import dev.weft.cli.fleet.ContainerTimes;
 import dev.weft.cli.fleet.Outliers;
-import dev.weft.cli.flow.Dispatcher;
 import dev.weft.cli.flow.Edge;
+import dev.weft.cli.flow.EventQueue;
 import dev.weft.cli.flow.FlowGraph;
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.Metrics;
 import dev.weft.cli.recording.Recording;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Reads a recording, and holds all that the page shows. Times are milliseconds since the epoch. */
 final class Report {
   private final Budget budget = new Budget();
-  private final Fields data = new Fields();
+  private final JsonFields data = new JsonFields();
   private final Findings findings = new Findings();
   private final List<String> leftOut = new ArrayList<>();
 
@@ -56,14 +56,14 @@ final class Report {
     WaitingMasters waiting = new WaitingMasters();
     LogCoverage logs = new LogCoverage();
     Incidents incidents = new Incidents();
-    Dumps dumps = new Dumps();
+    KeptDumps dumps = new KeptDumps();
     recording.readAll(
         Stream.concat(
                 Stream.of(metrics, containers, waiting, logs, incidents, dumps),
                 Stream.of(alongside))
             .toArray(Visitor[]::new));
     FlowGraph flow = new FlowGraph(metrics);
-    List<Dispatcher> dispatchers = flow.dispatchers();
+    List<EventQueue> dispatchers = flow.dispatchers();
 
     findings.addFrom(metrics, dispatchers);
     findings.addOutliers(new Outliers(metrics, containers).worstFirst());
@@ -76,7 +76,7 @@ final class Report {
         .put("latency", Latency.toJson(metrics, budget))
         .put("slowEdge", FlowGraph.SLOW)
         .put("edges", edges(flow))
-        .put("dispatchers", budget.fit(Part.DISPATCHERS, dispatchers, Dispatcher::toJson))
+        .put("dispatchers", budget.fit(Part.DISPATCHERS, dispatchers, EventQueue::toJson))
         .put("dumps", dumps.toJson(budget))
         .put("stuck", incidents.stuckToJson(budget))
         .put("slow", incidents.slowToJson(budget));
@@ -110,7 +110,7 @@ final class Report {
   }
 
   private static Map<String, Object> toJson(Jvm jvm) {
-    return new Fields()
+    return new JsonFields()
         .put("service", jvm.service())
         .put("host", jvm.host())
         .put("pid", jvm.pid())

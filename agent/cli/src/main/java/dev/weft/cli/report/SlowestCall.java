@@ -1,8 +1,8 @@
 package dev.weft.cli.report;
 
 import dev.weft.api.Distribution;
-import dev.weft.cli.recording.Fields;
-import dev.weft.cli.recording.Series;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,23 +20,23 @@ final class SlowestCall {
   /** Fewer are most likely a daemon that retried until its server was up. */
   private static final int FEWEST_FAILURES = 10;
 
-  private final Series series;
+  private final MergedSeries series;
   private final @Nullable String host;
   private final Distribution calls;
 
   /** The p99, or where that would be the longest call, the second longest. */
   private final double seconds;
 
-  private SlowestCall(Series series, @Nullable String host, Distribution calls) {
+  private SlowestCall(MergedSeries series, @Nullable String host, Distribution calls) {
     this.series = series;
     this.host = host;
     this.calls = calls;
     seconds = calls.quantile(Math.min(0.99, (calls.count() - 1.0) / (double) calls.count()));
   }
 
-  static Optional<SlowestCall> among(Collection<Series> operations) {
+  static Optional<SlowestCall> among(Collection<MergedSeries> operations) {
     List<SlowestCall> candidates = new ArrayList<>();
-    for (Series series : operations) {
+    for (MergedSeries series : operations) {
       // What each JVM does once is its start-up, however many JVMs there are.
       if (series.distribution().count() <= series.jvms()) {
         continue;
@@ -56,7 +56,7 @@ final class SlowestCall {
     return series.text(Names.ERROR_TYPE) != null;
   }
 
-  void addTo(Fields finding) {
+  void addTo(JsonFields finding) {
     Distribution.Builder elsewhere = Distribution.builder();
     for (Map.Entry<String, Distribution> other : series.byHost().entrySet()) {
       if (!other.getKey().equals(host)) {

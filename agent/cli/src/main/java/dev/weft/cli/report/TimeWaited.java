@@ -1,8 +1,8 @@
 package dev.weft.cli.report;
 
-import dev.weft.cli.recording.Fields;
+import dev.weft.cli.recording.JsonFields;
+import dev.weft.cli.recording.MergedSeries;
 import dev.weft.cli.recording.Metrics;
-import dev.weft.cli.recording.Series;
 import java.util.Comparator;
 import java.util.List;
 
@@ -12,14 +12,14 @@ final class TimeWaited {
 
   /** The longest first. */
   static EncodedList toJson(Metrics metrics, Budget budget) {
-    List<Series> waited = metrics.named("yarn.wait.time");
+    List<MergedSeries> waited = metrics.named("yarn.wait.time");
     waited.removeIf(series -> series.total() <= 0);
-    waited.sort(Comparator.comparingDouble(Series::total).reversed());
+    waited.sort(Comparator.comparingDouble(MergedSeries::total).reversed());
     return budget.fit(
         Budget.Part.WAITS,
         waited,
         series ->
-            new Fields()
+            new JsonFields()
                 .put("cause", series.text("cause"))
                 .put("queue", series.text("queue"))
                 .put("for", series.text("for"))

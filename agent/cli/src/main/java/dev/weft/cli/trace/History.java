@@ -1,7 +1,7 @@
 package dev.weft.cli.trace;
 
 import dev.weft.cli.recording.Jvm;
-import dev.weft.cli.trace.Sightings.View;
+import dev.weft.cli.trace.LifecycleRecords.View;
 import dev.weft.cli.trace.TraceNode.Ending;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,7 +22,7 @@ final class History {
   /** How far two times of one JVM may differ and still be the same moment. */
   private static final long JITTER = TimeUnit.MILLISECONDS.toNanos(200);
 
-  private final Sightings seen;
+  private final LifecycleRecords seen;
   private final ClockOffsets clocks;
   private final Occupancy occupancy;
   private final List<Segment> sighted = new ArrayList<>();
@@ -32,13 +32,13 @@ final class History {
 
   private @Nullable String lastState;
 
-  private History(Sightings seen, ClockOffsets clocks, Occupancy occupancy) {
+  private History(LifecycleRecords seen, ClockOffsets clocks, Occupancy occupancy) {
     this.seen = seen;
     this.clocks = clocks;
     this.occupancy = occupancy;
   }
 
-  static TraceNode toNode(Sightings seen, ClockOffsets clocks, Occupancy occupancy) {
+  static TraceNode toNode(LifecycleRecords seen, ClockOffsets clocks, Occupancy occupancy) {
     History history = new History(seen, clocks, occupancy);
     seen.views.forEach(history::addView);
     return history.toNode();

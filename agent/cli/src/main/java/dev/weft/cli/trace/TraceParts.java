@@ -26,12 +26,12 @@ public final class TraceParts {
 
   final String root;
   final String traceId;
-  final Map<String, Sightings> lifecycles = new LinkedHashMap<>();
+  final Map<String, LifecycleRecords> lifecycles = new LinkedHashMap<>();
   final KeptSpans spans;
   final Map<String, RecordedWait> waits = new HashMap<>();
 
   /** The lifecycles that the spans of states belong to, since a call may name one as its parent. */
-  final Map<String, Sightings> byStateSpanId = new HashMap<>();
+  final Map<String, LifecycleRecords> byStateSpanId = new HashMap<>();
 
   final Occupancy occupancy;
   final ClockOffsets clocks = new ClockOffsets();
@@ -70,9 +70,9 @@ public final class TraceParts {
   }
 
   private void addSighting(LifecycleEntry entry) {
-    Sightings lifecycle =
+    LifecycleRecords lifecycle =
         lifecycles.computeIfAbsent(
-            key(entry.rule, entry.id), key -> new Sightings(entry.rule, entry.id));
+            key(entry.rule, entry.id), key -> new LifecycleRecords(entry.rule, entry.id));
     lifecycle.add(entry);
     if (entry.entry instanceof SpanEntry && byStateSpanId.size() < most) {
       byStateSpanId.put(((SpanEntry) entry.entry).id(), lifecycle);
@@ -83,13 +83,13 @@ public final class TraceParts {
   }
 
   private void dropLeastLifecycles() {
-    List<Sightings> all = new ArrayList<>(lifecycles.values());
+    List<LifecycleRecords> all = new ArrayList<>(lifecycles.values());
     all.sort(Comparator.comparingLong(each -> each.earliest));
     all.subList(0, KEPT_AT_EACH_END).clear();
     all.sort(Comparator.comparingLong(each -> -each.latest));
     all.subList(0, KEPT_AT_EACH_END).clear();
     all.sort(
-        Comparator.comparing((Sightings each) -> each.error != null || each.finish == null)
+        Comparator.comparing((LifecycleRecords each) -> each.error != null || each.finish == null)
             .thenComparingLong(each -> each.latest - each.earliest));
     all.subList(0, most / 4).forEach(least -> lifecycles.remove(key(least.rule, least.id)));
     lifecyclesLeftOut += most / 4;
@@ -106,18 +106,18 @@ public final class TraceParts {
   /** What these left open lasts until they were last heard from. */
   Set<Jvm> jvmsThatSawNoEnd() {
     Set<Jvm> jvms = new HashSet<>();
-    for (Sightings seen : lifecycles.values()) {
+    for (LifecycleRecords seen : lifecycles.values()) {
       seen.views.keySet().stream().filter(jvm -> !jvm.equals(seen.finishedIn())).forEach(jvms::add);
     }
     waits.values().stream().filter(wait -> !wait.hasEnded()).forEach(wait -> jvms.add(wait.jvm()));
     return jvms;
   }
 
-  public Collection<Sightings> lifecycles() {
+  public Collection<LifecycleRecords> lifecycles() {
     return lifecycles.values();
   }
 
-  public @Nullable Sightings lifecycle(String rule, @Nullable String id) {
+  public @Nullable LifecycleRecords lifecycle(String rule, @Nullable String id) {
     return lifecycles.get(key(rule, id));
   }
 

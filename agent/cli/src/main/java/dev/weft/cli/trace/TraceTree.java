@@ -48,7 +48,7 @@ public final class TraceTree {
   private static void settleClocks(TraceParts parts) {
     parts.lifecycles().stream()
         .min(
-            Comparator.comparing((Sightings each) -> each.parentId != null)
+            Comparator.comparing((LifecycleRecords each) -> each.parentId != null)
                 .thenComparingLong(each -> each.earliest))
         .ifPresent(top -> parts.clocks.prefer(top.views.keySet().iterator().next()));
     parts.spans.all().stream()

@@ -2,7 +2,7 @@ package dev.weft.cli.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.cli.check.Reading.Kind;
+import dev.weft.cli.check.ResolvedPath.Kind;
 import dev.weft.core.path.HotPaths;
 import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;

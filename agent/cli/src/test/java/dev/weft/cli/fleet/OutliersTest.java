@@ -150,7 +150,7 @@ class OutliersTest {
     Distribution mostlySlow = samples(8, 1).plus(samples(2, 0.01));
     Distribution mostlyFast = samples(1, 1).plus(samples(5, 0.01));
 
-    assertThat(new Chance(1, 0.01, 1).suspect(mostlySlow).other(mostlyFast).ofSoManySlow())
+    assertThat(new Significance(1, 0.01, 1).suspect(mostlySlow).other(mostlyFast).ofSoManySlow())
         .isCloseTo((45.0 * 6 + 10) / 11_440, withinPercentage(1));
   }
 

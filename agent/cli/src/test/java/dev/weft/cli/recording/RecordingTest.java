@@ -37,7 +37,7 @@ class RecordingTest {
 
     read();
 
-    Series put = only("put");
+    MergedSeries put = only("put");
     assertThat(put.jvms()).isEqualTo(2);
     assertThat(put.distribution().count()).isEqualTo(1000);
     assertThat(put.distribution().quantile(0.99)).isCloseTo(0.001, withinPercentage(1));
@@ -125,7 +125,7 @@ class RecordingTest {
       Recording recording = new Recording(List.of(folder), progress::add);
       recording.readAll(merged);
 
-      assertThat(merged.all()).map(Series::total).containsExactly(5.0);
+      assertThat(merged.all()).map(MergedSeries::total).containsExactly(5.0);
       assertThat(recording.problems())
           .singleElement()
           .asString()
@@ -328,7 +328,7 @@ class RecordingTest {
     return recording;
   }
 
-  private Series only(String metric) {
+  private MergedSeries only(String metric) {
     assertThat(metrics.named(metric)).hasSize(1);
     return metrics.named(metric).get(0);
   }

@@ -36,7 +36,7 @@ final class MailboxServer {
     }
     UserPrincipal owner = ProcessStatus.currentUser();
     String prefix = Mailbox.folderPrefix(pid);
-    try (Folder tmp = Folder.open(parent);
+    try (NoFollowFolder tmp = NoFollowFolder.open(parent);
         DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
       tmp.remove(Mailbox.bell(pid));
       for (Path entry : entries) {

@@ -34,12 +34,12 @@ final class PendingRequest {
   }
 
   /** Empties and removes the mailbox. Null unless it is the owner's alone and holds a request. */
-  static @Nullable PendingRequest take(Folder parent, String name, UserPrincipal owner) {
+  static @Nullable PendingRequest take(NoFollowFolder parent, String name, UserPrincipal owner) {
     try {
       if (!isPrivate(parent.attributes(name).readAttributes(), owner)) {
         return null;
       }
-      try (Folder mailbox = parent.folder(name)) {
+      try (NoFollowFolder mailbox = parent.folder(name)) {
         // Again, now that it is open: the name may have changed hands.
         return isPrivate(mailbox.attributes().readAttributes(), owner)
             ? take(parent, name, mailbox)
@@ -51,8 +51,8 @@ final class PendingRequest {
     }
   }
 
-  private static @Nullable PendingRequest take(Folder parent, String name, Folder mailbox)
-      throws IOException {
+  private static @Nullable PendingRequest take(
+      NoFollowFolder parent, String name, NoFollowFolder mailbox) throws IOException {
     PosixFileAttributes file = mailbox.attributes(Mailbox.REQUEST).readAttributes();
     if (!file.isRegularFile()
         || file.size() > Mailbox.MAX_REQUEST_BYTES

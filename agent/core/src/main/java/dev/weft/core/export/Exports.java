@@ -176,17 +176,17 @@ public final class Exports implements Sink {
 
   /**
    * Delivers what it can, closes the receivers and ends the threads. The timeout holds for all but
-   * the local receivers: see {@link Closing}.
+   * the local receivers: see {@link ExportShutdown}.
    */
   public void close(long timeoutNanos) {
     long deadline = System.nanoTime() + timeoutNanos;
-    Closing closing;
+    ExportShutdown closing;
     synchronized (this) {
       closed = true;
       reader.stop();
       List<Pipeline> running = Arrays.asList(pipelines);
       List<Pipeline> earlier = new ArrayList<>(retiring);
-      closing = new Closing(running, earlier, retire(new ArrayList<>(), running), deadline);
+      closing = new ExportShutdown(running, earlier, retire(new ArrayList<>(), running), deadline);
     }
     closing.await();
     retiring.clear();

@@ -26,7 +26,7 @@ abstract class ItemLane<T> extends Lane {
   private static final int RIPE_ITEMS = 512;
 
   final Linger linger;
-  final Progress progress = new Progress();
+  final BatchProgress progress = new BatchProgress();
 
   private final MpscAtomicArrayQueue<T> queue;
 
@@ -52,7 +52,7 @@ abstract class ItemLane<T> extends Lane {
     return new ItemLane<Span>(Signal.SPANS, bufferBytes, longestLingerNanos, worker) {
       @Override
       long weigh(Span span) {
-        return Weights.of(span);
+        return RetainedSizes.of(span);
       }
 
       @Override
@@ -66,7 +66,7 @@ abstract class ItemLane<T> extends Lane {
     return new ItemLane<LogRecord>(Signal.LOGS, bufferBytes, longestLingerNanos, worker) {
       @Override
       long weigh(LogRecord record) {
-        return Weights.of(record);
+        return RetainedSizes.of(record);
       }
 
       @Override

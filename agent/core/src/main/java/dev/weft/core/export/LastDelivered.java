@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What a destination last got of each live series, for receivers that send only what is new. */
 public final class LastDelivered {
-  private final Map<Series, Mark> marks = new HashMap<>();
+  private final Map<MetricPoint, Mark> marks = new HashMap<>();
 
   /** In the order of the last reading. The next mostly has the same, which spares hashing it. */
   private List<Mark> inOrder = new ArrayList<>();
 
   /** The series that differ from what was delivered. Forgets those that are no longer live. */
-  public List<Series> changed(List<Series> live, boolean withEveryGauge) {
+  public List<MetricPoint> changed(List<MetricPoint> live, boolean withEveryGauge) {
     List<Mark> kept = new ArrayList<>(live.size());
-    List<Series> changed = new ArrayList<>();
-    for (Series series : live) {
+    List<MetricPoint> changed = new ArrayList<>();
+    for (MetricPoint series : live) {
       Mark mark = markOf(series, kept.size());
       kept.add(mark);
       Point last = mark.point;
@@ -40,9 +40,9 @@ public final class LastDelivered {
   }
 
   /** What each series has gained since it was delivered, with that moment as its start. */
-  public List<Series> deltas(List<Series> totals) {
-    List<Series> deltas = new ArrayList<>(totals.size());
-    for (Series series : totals) {
+  public List<MetricPoint> deltas(List<MetricPoint> totals) {
+    List<MetricPoint> deltas = new ArrayList<>(totals.size());
+    for (MetricPoint series : totals) {
       Mark mark = marks.get(series);
       Point last = mark == null ? null : mark.point;
       deltas.add(
@@ -54,9 +54,9 @@ public final class LastDelivered {
   }
 
   /** For series from {@link #changed}. Allocates nothing, so that no delivery is forgotten. */
-  public void delivered(List<Series> totals) {
+  public void delivered(List<MetricPoint> totals) {
     for (int i = 0; i < totals.size(); i++) {
-      Series series = totals.get(i);
+      MetricPoint series = totals.get(i);
       Mark mark = marks.get(series);
       if (mark != null) {
         mark.point = series.point();
@@ -70,7 +70,7 @@ public final class LastDelivered {
     inOrder.clear();
   }
 
-  private Mark markOf(Series series, int position) {
+  private Mark markOf(MetricPoint series, int position) {
     if (position < inOrder.size() && inOrder.get(position).key.equals(series)) {
       return inOrder.get(position);
     }
@@ -82,7 +82,7 @@ public final class LastDelivered {
     return mark;
   }
 
-  private static Point gain(Point last, long since, Series series) {
+  private static Point gain(Point last, long since, MetricPoint series) {
     Point now = series.point();
     if (series.metric().kind() == Metric.Kind.COUNTER) {
       return Point.ofNumber(now.attributes(), since, now.value() - last.value());
@@ -93,11 +93,11 @@ public final class LastDelivered {
   }
 
   private static final class Mark {
-    final Series key;
+    final MetricPoint key;
     @Nullable Point point;
     long epochNanos;
 
-    Mark(Series key) {
+    Mark(MetricPoint key) {
       this.key = key;
     }
   }

@@ -37,7 +37,7 @@ final class MetricLane extends Lane {
 
   /** A plug-in can rely on every metric to have a point, even if all its series have ended. */
   List<Metric> shown(List<Metric> snapshot) {
-    return showsMetricsWithoutPoints ? snapshot : Snapshots.withPoints(snapshot);
+    return showsMetricsWithoutPoints ? snapshot : MetricReadings.withPoints(snapshot);
   }
 
   synchronized void offer(List<Metric> snapshot) {
@@ -45,7 +45,7 @@ final class MetricLane extends Lane {
       return;
     }
     Reading next = new Reading(shown(snapshot));
-    if (newest != null && !Snapshots.supersedes(snapshot, newest.metrics)) {
+    if (newest != null && !MetricReadings.supersedes(snapshot, newest.metrics)) {
       keep(newest);
     }
     newest = next;
@@ -59,7 +59,7 @@ final class MetricLane extends Lane {
         before == null
             ? reading
             : new Reading(
-                Snapshots.union(reading.metrics, before.metrics, MOST_ENDED_SERIES, lost));
+                MetricReadings.union(reading.metrics, before.metrics, MOST_ENDED_SERIES, lost));
     if (before == null || (!lost.isEmpty() && endedPoints() < MOST_ENDED_SERIES)) {
       ended.addLast(reading);
     } else {
@@ -72,7 +72,7 @@ final class MetricLane extends Lane {
   private long endedPoints() {
     long points = 0;
     for (Reading reading : ended) {
-      points += Snapshots.points(reading.metrics);
+      points += MetricReadings.points(reading.metrics);
     }
     return points;
   }
@@ -93,7 +93,7 @@ final class MetricLane extends Lane {
         return 0;
       }
       batch = ReceiverMetrics.join(prepared.metrics, own);
-      return Snapshots.points(batch);
+      return MetricReadings.points(batch);
     }
   }
 
@@ -104,7 +104,7 @@ final class MetricLane extends Lane {
 
   @Override
   synchronized void settle(long rejected) {
-    count(Snapshots.points(batch), rejected);
+    count(MetricReadings.points(batch), rejected);
     if (prepared != null && ended.peekFirst() == prepared) {
       ended.removeFirst();
     }
@@ -115,7 +115,7 @@ final class MetricLane extends Lane {
 
   @Override
   synchronized long queued() {
-    return endedPoints() + (newest == null ? 0L : Snapshots.points(newest.metrics));
+    return endedPoints() + (newest == null ? 0L : MetricReadings.points(newest.metrics));
   }
 
   @Override

@@ -75,7 +75,7 @@ final class MetricReader extends Ticker {
       complain(e);
       return last;
     }
-    if (!lastWasPushed && !Snapshots.supersedes(snapshot, last)) {
+    if (!lastWasPushed && !MetricReadings.supersedes(snapshot, last)) {
       exports.offerMetrics(last);
     }
     last = snapshot;

@@ -33,8 +33,8 @@ final class Pipeline implements ReceiverContext {
   final ItemLane<Span> spans;
   final ItemLane<LogRecord> logs;
   final MetricLane metrics;
-  final Health health;
-  final Ledger ledger;
+  final ReceiverHealth health;
+  final DeliveryState ledger;
   final ExportWorker worker;
 
   private final Exports exports;
@@ -70,11 +70,11 @@ final class Pipeline implements ReceiverContext {
     spans = ItemLane.ofSpans(common.bufferBytes, linger, thread);
     logs = ItemLane.ofLogs(common.bufferBytes / 4, linger, thread);
     metrics = new MetricLane(exports.receiverMetrics, factory instanceof BuiltInFactory);
-    ledger = new Ledger(spans.progress, logs.progress);
+    ledger = new DeliveryState(spans.progress, logs.progress);
     jar = common.jar;
     // A built-in receiver knows its own secrets, and some of its keys only look like them.
     health =
-        new Health(
+        new ReceiverHealth(
             id, factory instanceof BuiltInFactory ? Collections.emptyMap() : settings, exports.log);
     wantOnly(common.signals);
   }

@@ -5,10 +5,10 @@ import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Tally} behind a lock that writers only ever try. They are one object, so that a call
- * writes to the lock and the totals in one cache line.
+ * A {@link SampleBuffer} behind a lock that writers only ever try. They are one object, so that a
+ * call writes to the lock and the totals in one cache line.
  */
-final class Stripe extends Tally {
+final class Stripe extends SampleBuffer {
   private static final long EMPTY = 0;
   private static final long USED = 1;
   private static final long LOCKED = -1;

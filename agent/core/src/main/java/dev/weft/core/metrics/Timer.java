@@ -52,7 +52,7 @@ public final class Timer extends Series {
   public static void rehearse() {
     Timer timer = new Timer(Attributes.EMPTY);
     Writer writer = new Writer();
-    for (int nanos = 0; nanos < 2 * Tally.BUSY_SAMPLES; nanos++) {
+    for (int nanos = 0; nanos < 2 * SampleBuffer.BUSY_SAMPLES; nanos++) {
       timer.record(nanos % 8, writer);
     }
     timer.dieIfUnused();
@@ -67,7 +67,7 @@ public final class Timer extends Series {
 
   /** Like {@link #record}, for an amount that is no duration, and may be zero. */
   public void recordAmount(long amount, Writer writer) {
-    if (!recordElsewhere(Math.max(0, Math.min(Tally.MAX_NANOS, amount)), writer)) {
+    if (!recordElsewhere(Math.max(0, Math.min(SampleBuffer.MAX_NANOS, amount)), writer)) {
       ((Timer) successor()).recordAmount(amount, writer);
     }
   }
@@ -85,7 +85,7 @@ public final class Timer extends Series {
   }
 
   private static long clamp(long nanos) {
-    return Math.max(1, Math.min(Tally.MAX_NANOS, nanos));
+    return Math.max(1, Math.min(SampleBuffer.MAX_NANOS, nanos));
   }
 
   private Stripe stripeAt(int position) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Accessor {
   private static final Object[] NO_ARGUMENTS = {};
 
-  /** The value, or a {@link Failure}. */
+  /** The value, or a {@link PathFailure}. */
   abstract @Nullable Object read(Object from);
 
   /** What it gives for every object of its class, or null when that depends on the object. */
@@ -31,7 +31,7 @@ abstract class Accessor {
         try {
           return resolve(member, type);
         } catch (RuntimeException | LinkageError e) {
-          return always(new Failure(type.getName() + " cannot be inspected: " + e));
+          return always(new PathFailure(type.getName() + " cannot be inspected: " + e));
         }
       }
     };
@@ -48,7 +48,7 @@ abstract class Accessor {
     Accessor found = new LoadedMembers().find(member, type);
     if (found == null) {
       String wanted = member.isCall() ? "method " + name + "()" : "field or getter \"" + name + '"';
-      return always(new Failure(type.getTypeName() + " has no " + wanted));
+      return always(new PathFailure(type.getTypeName() + " has no " + wanted));
     }
     return isEnumsDeclaringClass(found.target())
         ? always(type.isEnum() ? type : type.getSuperclass())
@@ -93,7 +93,7 @@ abstract class Accessor {
       try {
         return field.get(from);
       } catch (IllegalAccessException e) {
-        return Failure.thrown("reading " + field.getName(), e);
+        return PathFailure.thrown("reading " + field.getName(), e);
       }
     }
   }
@@ -115,9 +115,9 @@ abstract class Accessor {
       try {
         return method.invoke(from, NO_ARGUMENTS);
       } catch (InvocationTargetException e) {
-        return Failure.thrown(method.getName() + "()", e.getTargetException());
+        return PathFailure.thrown(method.getName() + "()", e.getTargetException());
       } catch (IllegalAccessException e) {
-        return Failure.thrown(method.getName() + "()", e);
+        return PathFailure.thrown(method.getName() + "()", e);
       }
     }
   }

@@ -25,11 +25,11 @@ public abstract class CompiledPaths {
   }
 
   protected static Object thrown(Throwable error, String what) {
-    return Failure.thrown(what, error);
+    return PathFailure.thrown(what, error);
   }
 
   protected static boolean isFailure(@Nullable Object value) {
-    return value instanceof Failure;
+    return value instanceof PathFailure;
   }
 
   /** Defines one class, and hands it the objects that its code names. */

@@ -21,13 +21,13 @@ public final class Lookup extends Step {
   @Override
   @Nullable Object take(Object from, Roots roots) {
     Object wanted = key.follow(roots);
-    if (wanted == null || wanted instanceof Failure) {
+    if (wanted == null || wanted instanceof PathFailure) {
       return wanted;
     }
     try {
       return from instanceof Map ? ((Map<?, ?>) from).get(wanted) : element(from, wanted);
     } catch (Throwable e) {
-      return Failure.thrown("looking up " + this, e);
+      return PathFailure.thrown("looking up " + this, e);
     }
   }
 
@@ -37,7 +37,7 @@ public final class Lookup extends Step {
     if (scalaMap != null) {
       return scalaMap.get(from, wanted);
     } else if (size < 0 || !(wanted instanceof Number)) {
-      return new Failure(from.getClass().getTypeName() + " cannot be looked up by " + this);
+      return new PathFailure(from.getClass().getTypeName() + " cannot be looked up by " + this);
     }
     int index = ((Number) wanted).intValue() + (fromTheEnd ? size : 0);
     if (index < 0 || index >= size) {

@@ -46,7 +46,7 @@ public final class Path {
     return Arrays.asList(steps.clone());
   }
 
-  /** The object at the end, null when absent, or a {@link Failure}. */
+  /** The object at the end, null when absent, or a {@link PathFailure}. */
   @Nullable Object follow(Roots roots) {
     return followFrom(0, start(roots), roots);
   }
@@ -57,7 +57,7 @@ public final class Path {
       HotPaths.noteHotPath();
     }
     Object value = from;
-    for (int i = step; i < steps.length && value != null && !(value instanceof Failure); i++) {
+    for (int i = step; i < steps.length && value != null && !(value instanceof PathFailure); i++) {
       value = steps[i].take(value, roots);
     }
     return value;

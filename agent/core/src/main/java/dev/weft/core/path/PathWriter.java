@@ -143,7 +143,7 @@ final class PathWriter {
     constants.push(code, name != null ? name.read(constant) : constant);
     code.visitVarInsn(ASTORE, VALUE_SLOT);
     code.visitJumpInsn(
-        GOTO, constant instanceof Failure ? end() : starts[name != null ? index + 1 : index]);
+        GOTO, constant instanceof PathFailure ? end() : starts[name != null ? index + 1 : index]);
   }
 
   private void invoke(MethodHandle handle, Object read) {

@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 public abstract class Step {
   Step() {}
 
-  /** The next object, null when absent, or a {@link Failure}. */
+  /** The next object, null when absent, or a {@link PathFailure}. */
   abstract @Nullable Object take(Object from, Roots roots);
 }

@@ -112,7 +112,7 @@ public final class Value {
   /** Like {@link #text}, for a reader that is not its rule: a failure is not counted. */
   public @Nullable String textUnlessItFails(Roots roots) {
     Object scalar = toScalar(follow(roots), MAX_TEXT_LENGTH);
-    return scalar == null || scalar instanceof Failure ? null : scalar.toString();
+    return scalar == null || scalar instanceof PathFailure ? null : scalar.toString();
   }
 
   /** The text of what {@link #object} returned. */
@@ -237,10 +237,10 @@ public final class Value {
     }
     Object outcome = alternatives[0].follow(roots);
     for (int i = 1;
-        i < alternatives.length && (outcome == null || outcome instanceof Failure);
+        i < alternatives.length && (outcome == null || outcome instanceof PathFailure);
         i++) {
       Object next = alternatives[i].follow(roots);
-      if (!(next instanceof Failure)) {
+      if (!(next instanceof PathFailure)) {
         outcome = next;
       }
     }
@@ -292,7 +292,7 @@ public final class Value {
     StringBuilder text = new StringBuilder(48);
     for (Value part : parts) {
       Object piece = toScalar(part.follow(roots), MAX_TEXT_LENGTH);
-      if (piece == null || piece instanceof Failure) {
+      if (piece == null || piece instanceof PathFailure) {
         return piece;
       }
       text.append(piece);
@@ -320,18 +320,18 @@ public final class Value {
         value instanceof String ? Text.cut((String) value, maxLength) : plainScalar(value);
     if (plain != null) {
       return plain;
-    } else if (value == null || value instanceof Failure) {
+    } else if (value == null || value instanceof PathFailure) {
       return value;
     } else if (value instanceof Class) {
       return ClassName.FULL.of((Class<?>) value);
     } else if (value.getClass().isArray()) {
-      return new Failure("an array has no text; use .length or [0]");
+      return new PathFailure("an array has no text; use .length or [0]");
     }
     try {
       String text = value.toString();
       return text == null ? null : Text.cut(ClassName.stableText(value, text), maxLength);
     } catch (Throwable e) {
-      return Failure.thrown(value.getClass().getName() + ".toString()", e);
+      return PathFailure.thrown(value.getClass().getName() + ".toString()", e);
     }
   }
 
@@ -346,8 +346,8 @@ public final class Value {
   }
 
   private @Nullable Object orAbsent(@Nullable Object value) {
-    if (value instanceof Failure) {
-      lastFailure = ((Failure) value).reason;
+    if (value instanceof PathFailure) {
+      lastFailure = ((PathFailure) value).reason;
       failures.incrementAndGet();
       return null;
     }

@@ -264,7 +264,7 @@ public final class Call implements Roots {
   void start(long now) {
     startNanos = now;
     if (site.stuckNanos != 0) {
-      Watch.add(this);
+      RunningCalls.add(this);
       watchedSince = startNanos | 1;
     }
   }

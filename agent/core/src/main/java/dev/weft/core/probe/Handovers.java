@@ -21,7 +21,7 @@ public final class Handovers {
   /** Those whose tasks are threads. */
   private static final List<Handovers> TO_THREADS = new CopyOnWriteArrayList<>();
 
-  private final Health health;
+  private final RuleHealth health;
 
   /** A bucket is replaced whole, and is null when empty. */
   private final AtomicReferenceArray<Handover @Nullable []> buckets =
@@ -30,7 +30,7 @@ public final class Handovers {
   private final AtomicInteger size = new AtomicInteger();
   private volatile boolean closed;
 
-  public Handovers(Health health) {
+  public Handovers(RuleHealth health) {
     this.health = health;
   }
 

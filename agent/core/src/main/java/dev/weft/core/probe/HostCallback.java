@@ -7,9 +7,9 @@ import dev.weft.core.metrics.Writer;
  * is: nothing that it throws reaches the host, and woven methods that it calls are not measured.
  */
 public abstract class HostCallback implements Runnable {
-  private final Health health;
+  private final RuleHealth health;
 
-  protected HostCallback(Health health) {
+  protected HostCallback(RuleHealth health) {
     this.health = health;
   }
 

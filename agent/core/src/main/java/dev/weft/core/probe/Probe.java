@@ -27,7 +27,7 @@ public abstract class Probe {
   private final Rule rule;
   private final Services services;
   private final Reporter reporter;
-  private final Health health = new Health();
+  private final RuleHealth health = new RuleHealth();
   private final List<Instrument<?>> instruments = new ArrayList<>();
   private final HotPaths hotPaths = new HotPaths();
   private final LongAdder calls = new LongAdder();
@@ -143,7 +143,7 @@ public abstract class Probe {
     return reporter;
   }
 
-  public final Health health() {
+  public final RuleHealth health() {
     return health;
   }
 

@@ -35,7 +35,7 @@ public final class ParsedPacks {
     for (String pack : Packs.names()) {
       index.add(Packs.fileOf(pack));
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      write(Source.read(pack, null).parse(pack, new Allowance()), new DataOutputStream(bytes));
+      write(Source.read(pack, null).parse(pack, new SizeLimits()), new DataOutputStream(bytes));
       Files.write(folder.resolve(pack + SUFFIX), bytes.toByteArray());
     }
     Files.write(folder.resolve(Packs.INDEX), index);

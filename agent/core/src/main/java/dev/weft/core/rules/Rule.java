@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rule {
   private static final int DEFAULT_LIMIT = 2000;
 
-  private final Draft draft;
+  private final DraftRule draft;
   private final String content;
   private final Section section;
   private final PathReader paths;
@@ -30,7 +30,7 @@ public final class Rule {
   private final List<BeanNames> beanNames = new ArrayList<>();
   private final @Nullable String hint;
 
-  Rule(Draft draft, String service) {
+  Rule(DraftRule draft, String service) {
     this.draft = draft;
     StringBuilder described =
         new StringBuilder(draft.name).append('\n').append(service).append('\n');

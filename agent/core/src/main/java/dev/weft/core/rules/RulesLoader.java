@@ -28,9 +28,9 @@ public final class RulesLoader {
   private final List<String> including = new ArrayList<>();
   private final Set<String> seen = new HashSet<>();
   private final Set<String> disabled = new HashSet<>();
-  private final Map<String, Draft> drafts = new LinkedHashMap<>();
+  private final Map<String, DraftRule> drafts = new LinkedHashMap<>();
   private final Map<String, Integer> madeUpNames = new HashMap<>();
-  private final Allowance allowance = new Allowance();
+  private final SizeLimits allowance = new SizeLimits();
   private boolean refused;
 
   private RulesLoader(Collection<String> verbs, String defaultService) {
@@ -57,7 +57,7 @@ public final class RulesLoader {
     readSettings(top);
     readReceivers(top, source);
     rejectUnknownKeys(top);
-    for (Draft draft : drafts.values()) {
+    for (DraftRule draft : drafts.values()) {
       try {
         result.rules.add(new Rule(draft, result.service));
       } catch (RuleFault fault) {
@@ -165,7 +165,7 @@ public final class RulesLoader {
 
   private void addRule(Node item, Source source, Set<String> namesInFile) {
     Section section = new Section(item, "a rule");
-    String verb = Draft.verbOf(section, verbs);
+    String verb = DraftRule.verbOf(section, verbs);
     String name = section.setting("name");
     if (name != null && !namesInFile.add(name)) {
       throw section
@@ -177,14 +177,14 @@ public final class RulesLoader {
     }
     if (!verb.isEmpty()) {
       name = name == null ? madeUpName(section, verb) : name;
-      drafts.put(name, new Draft(name, verb, item, source.isPack()));
+      drafts.put(name, new DraftRule(name, verb, item, source.isPack()));
       return;
     }
-    Draft patched = drafts.get(name);
+    DraftRule patched = drafts.get(name);
     if (patched != null) {
       drafts.put(name, patched.patchedWith(item));
     } else if (!disabled.contains(name)) {
-      throw Draft.noVerb(section, verbs, toSuggest(drafts.keySet()));
+      throw DraftRule.noVerb(section, verbs, toSuggest(drafts.keySet()));
     }
   }
 

@@ -70,7 +70,7 @@ public final class Source {
   }
 
   /** Reports a file that could not be read at {@code namedAt}, the place that asked for it. */
-  Node parse(String namedAt, Allowance allowance) {
+  Node parse(String namedAt, SizeLimits allowance) {
     if (!problem.isEmpty()) {
       throw new RuleFault(namedAt, problem);
     }

@@ -36,7 +36,7 @@ final class YamlReader {
 
   private final String file;
   private final Parser parser;
-  private final Allowance allowance;
+  private final SizeLimits allowance;
   private final Map<String, Anchored> anchors = new HashMap<>();
 
   /** The greatest depth that the node being read has reached, with its aliases expanded. */
@@ -44,7 +44,7 @@ final class YamlReader {
 
   private @Nullable String topKey;
 
-  private YamlReader(String file, byte[] content, Allowance allowance) {
+  private YamlReader(String file, byte[] content, SizeLimits allowance) {
     this.file = file;
     this.allowance = allowance;
     this.parser =
@@ -53,7 +53,7 @@ final class YamlReader {
             new LoaderOptions());
   }
 
-  static Node read(String file, byte[] content, Allowance allowance) {
+  static Node read(String file, byte[] content, SizeLimits allowance) {
     try {
       return new YamlReader(file, content, allowance).readDocument();
     } catch (RuleFault fault) {

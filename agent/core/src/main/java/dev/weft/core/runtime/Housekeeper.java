@@ -2,7 +2,7 @@ package dev.weft.core.runtime;
 
 import dev.weft.core.path.HotPaths;
 import dev.weft.core.probe.Probe;
-import dev.weft.core.probe.Watch;
+import dev.weft.core.probe.RunningCalls;
 import dev.weft.core.probe.time.SlowCalls;
 import dev.weft.core.support.SystemClock;
 import dev.weft.core.support.Ticker;
@@ -39,7 +39,7 @@ final class Housekeeper extends Ticker {
     long round = (System.nanoTime() - startNanos) / PERIOD_NANOS;
     SystemClock.INSTANCE.resynchronize();
     if (isDue(LONGEST_REST_ROUNDS, round)) {
-      Watch.forgetEndedThreads();
+      RunningCalls.forgetEndedThreads();
     }
     tickProbes(round);
     untilNextStack = SlowCalls.OF_JVM.look(System.nanoTime());

@@ -223,7 +223,7 @@ final class RunningAgent implements Controls {
 
   @Override
   public List<LogRecord> dump(@Nullable String name) {
-    return Dumps.take(active.probes(), name);
+    return DumpRequests.take(active.probes(), name);
   }
 
   @Override

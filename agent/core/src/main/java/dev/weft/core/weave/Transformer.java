@@ -130,7 +130,9 @@ final class Transformer implements ClassFileTransformer {
       Tap tap = entry.getKey();
       for (Selector selector : tap.selectors()) {
         String miss =
-            tap.probe().rule().isFromPack() ? null : Miss.explain(selector, file, supertypes);
+            tap.probe().rule().isFromPack()
+                ? null
+                : SelectorMiss.explain(selector, file, supertypes);
         if (miss != null) {
           report(tap, entry.getValue(), selector.toString(), miss);
         }

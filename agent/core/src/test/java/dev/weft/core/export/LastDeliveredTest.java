@@ -26,7 +26,7 @@ class LastDeliveredTest {
   }
 
   private List<Object> deliver(Point... points) {
-    List<Series> changed = last.changed(Series.of(Samples.histogram(points)), false);
+    List<MetricPoint> changed = last.changed(MetricPoint.of(Samples.histogram(points)), false);
     last.delivered(changed);
     return changed.stream().map(series -> series.point().attributes().get("table")).toList();
   }

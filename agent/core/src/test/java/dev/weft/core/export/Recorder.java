@@ -61,7 +61,7 @@ final class Recorder implements ReceiverFactory, Receiver {
 
   List<Double> values(String metric, String key, String value) {
     return readings.stream()
-        .flatMap(reading -> Series.of(reading).stream())
+        .flatMap(reading -> MetricPoint.of(reading).stream())
         .filter(series -> series.metric().name().equals(metric))
         .filter(series -> value.equals(series.point().attributes().get(key)))
         .map(series -> series.point().value())

@@ -208,7 +208,7 @@ class CompiledPathsTest {
   }
 
   private static Object comparable(Object read) {
-    return read instanceof Failure failure ? List.of("failed", failure.reason) : read;
+    return read instanceof PathFailure failure ? List.of("failed", failure.reason) : read;
   }
 
   private static String valueText(Random random) {

@@ -17,7 +17,7 @@ class ParsedPacksTest {
       Node parsed = ParsedPacks.read(Files.readAllBytes(folder.resolve(pack + ParsedPacks.SUFFIX)));
 
       assertThat(describe(parsed))
-          .isEqualTo(describe(Source.read(pack, null).parse(pack, new Allowance())));
+          .isEqualTo(describe(Source.read(pack, null).parse(pack, new SizeLimits())));
     }
   }
 

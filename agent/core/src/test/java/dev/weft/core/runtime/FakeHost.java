@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import dev.weft.core.export.Sink;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
@@ -90,7 +90,7 @@ public final class FakeHost implements AutoCloseable {
     OtlpEncoder encoder = OtlpEncoder.protobuf(Attributes.EMPTY);
     MetricStyle style = new MetricStyle(false, false, MetricStyle.ALL_BUCKETS);
     return Telemetry.ofRequests(
-        encoder.metrics(Series.of(active.get()), style),
+        encoder.metrics(MetricPoint.of(active.get()), style),
         encoder.spans(List.copyOf(spans)),
         encoder.logs(List.copyOf(records)));
   }

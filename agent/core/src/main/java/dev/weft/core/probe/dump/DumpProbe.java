@@ -173,7 +173,7 @@ public final class DumpProbe extends Probe {
       if (run != null) {
         finish(run);
       }
-      Walk walk = new Walk(blocks, labels, target);
+      DumpWalk walk = new DumpWalk(blocks, labels, target);
       run = new Run(walk, new WeftThread("dump", walk), clock().nanoTime(), reason);
       // A getter may be the first to use one of the host's classes, and expects the host's loader.
       run.thread.setContextClassLoader(target.getClass().getClassLoader());
@@ -211,13 +211,13 @@ public final class DumpProbe extends Probe {
   }
 
   private static final class Run {
-    final Walk walk;
+    final DumpWalk walk;
     final Thread thread;
     final long startNanos;
     final String reason;
     @Nullable LogRecord record;
 
-    Run(Walk walk, Thread thread, long startNanos, String reason) {
+    Run(DumpWalk walk, Thread thread, long startNanos, String reason) {
       this.walk = walk;
       this.thread = thread;
       this.startNanos = startNanos;

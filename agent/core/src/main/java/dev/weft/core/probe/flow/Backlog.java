@@ -1,7 +1,7 @@
 package dev.weft.core.probe.flow;
 
 import com.blogspot.mydailyjava.weaklockfree.WeakConcurrentMap;
-import dev.weft.core.probe.Health;
+import dev.weft.core.probe.RuleHealth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -30,9 +30,9 @@ final class Backlog {
   /** About how many tickets are in the map. It is put right at each {@link #tickets}. */
   private final AtomicInteger inMap = new AtomicInteger();
 
-  private final Health health;
+  private final RuleHealth health;
 
-  Backlog(Health health) {
+  Backlog(RuleHealth health) {
     this.health = health;
   }
 

@@ -3,9 +3,9 @@ package dev.weft.core.probe.flow;
 import dev.weft.api.Attributes;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.RunningCall;
+import dev.weft.core.probe.RunningCalls;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Tap;
-import dev.weft.core.probe.Watch;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
 import dev.weft.core.support.Durations;
@@ -71,7 +71,7 @@ public final class FlowProbe extends Probe {
       return;
     }
     reportStuck(waiting, now);
-    for (RunningCall call : Watch.callsAt(handler, now)) {
+    for (RunningCall call : RunningCalls.callsAt(handler, now)) {
       if (call.isNewlyStuck(now)) {
         Ticket ticket = Handling.ticketOf(call.attachment());
         call.reportStuck(now, ticket == null ? Attributes.EMPTY : ticket.describe());
@@ -86,7 +86,7 @@ public final class FlowProbe extends Probe {
       ticket.route.backlog.add(1);
       ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);
     }
-    for (RunningCall call : Watch.callsAt(handler, now)) {
+    for (RunningCall call : RunningCalls.callsAt(handler, now)) {
       Ticket ticket = Handling.ticketOf(call.attachment());
       if (ticket != null) {
         ticket.route.oldest.raiseTo((double) (now - ticket.postedNanos) / 1e9);

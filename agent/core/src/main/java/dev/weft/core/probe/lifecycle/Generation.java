@@ -1,6 +1,6 @@
 package dev.weft.core.probe.lifecycle;
 
-import dev.weft.core.probe.Health;
+import dev.weft.core.probe.RuleHealth;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -33,7 +33,7 @@ final class Generation {
   }
 
   /** The entity of that id, which another thread may have added first; null when it is full. */
-  @Nullable Entity add(Entity entity, int capacity, Health health) {
+  @Nullable Entity add(Entity entity, int capacity, RuleHealth health) {
     if (byId.size() >= capacity) {
       health.dropped("transitions not followed: capacity is used up");
       return null;
@@ -66,7 +66,7 @@ final class Generation {
   }
 
   /** Removes and returns those that have been still longest, if it is nearly full. */
-  List<Entity> evict(long now, int capacity, Health health) {
+  List<Entity> evict(long now, int capacity, RuleHealth health) {
     int keep = capacity - Math.max(1, capacity / 10);
     List<Entity> evicted = new ArrayList<>();
     if (byId.size() <= keep) {

@@ -31,10 +31,10 @@ public final class LifecycleProbe extends Probe {
 
   private final LifecycleRule keys;
   private final Tracker tracker;
-  private final Notable notable;
+  private final NotableSampler notable;
   private final Reminders reminders;
   private final TransitionTap transitionTap;
-  private final @Nullable Search search;
+  private final @Nullable EntitySearch search;
   private final Instrument<Gauge> current;
   private final Instrument<Gauge> oldest;
   private final List<Tap> taps = new ArrayList<>();
@@ -60,7 +60,7 @@ public final class LifecycleProbe extends Probe {
             keys.attributes.names(),
             "state");
     Timeline timeline = new Timeline(keys, this);
-    notable = new Notable(keys, timeline, services, health());
+    notable = new NotableSampler(keys, timeline, services, health());
     tracker = new Tracker(keys, this, timeline, notable);
     reminders = new Reminders(keys, timeline);
     transitionTap = new TransitionTap(this, keys, tracker);
@@ -69,7 +69,9 @@ public final class LifecycleProbe extends Probe {
       taps.add(new NoteTap(this, note, tracker));
     }
     search =
-        section.has("existing") ? new Search(this, section.section("existing"), tracker) : null;
+        section.has("existing")
+            ? new EntitySearch(this, section.section("existing"), tracker)
+            : null;
     if (search != null) {
       taps.addAll(search.taps());
     }

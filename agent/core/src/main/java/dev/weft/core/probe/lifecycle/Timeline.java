@@ -5,10 +5,10 @@ import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
 import dev.weft.api.SpanContext;
 import dev.weft.api.SpanEvent;
-import dev.weft.core.probe.Health;
 import dev.weft.core.probe.Ids;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Reporter;
+import dev.weft.core.probe.RuleHealth;
 import dev.weft.core.support.Clock;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
@@ -26,7 +26,7 @@ final class Timeline {
 
   private final LifecycleRule rule;
   private final Reporter reporter;
-  private final Health health;
+  private final RuleHealth health;
   private final Clock clock;
 
   Timeline(LifecycleRule rule, Probe probe) {

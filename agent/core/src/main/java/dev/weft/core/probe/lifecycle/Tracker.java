@@ -6,8 +6,8 @@ import dev.weft.core.path.Roots;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.FollowedEntities;
-import dev.weft.core.probe.Health;
 import dev.weft.core.probe.Probe;
+import dev.weft.core.probe.RuleHealth;
 import dev.weft.core.support.Clock;
 import java.util.Collections;
 import java.util.Map;
@@ -28,14 +28,14 @@ final class Tracker implements FollowedEntities {
   EntityTable table;
 
   private final LifecycleRule rule;
-  private final Health health;
+  private final RuleHealth health;
   private final Clock clock;
   private final Timeline timeline;
-  private final Notable notable;
+  private final NotableSampler notable;
   private final Transitions transitions;
   private final boolean stateIsReadableBefore;
 
-  Tracker(LifecycleRule rule, Probe probe, Timeline timeline, Notable notable) {
+  Tracker(LifecycleRule rule, Probe probe, Timeline timeline, NotableSampler notable) {
     this.notable = notable;
     this.rule = rule;
     this.health = probe.health();

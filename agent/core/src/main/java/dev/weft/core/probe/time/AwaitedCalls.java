@@ -3,7 +3,7 @@ package dev.weft.core.probe.time;
 import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.probe.Call;
-import dev.weft.core.probe.Health;
+import dev.weft.core.probe.RuleHealth;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.time.OpenCalls.ItemKey;
 import java.util.ArrayList;
@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class AwaitedCalls {
   private static final int MAX_OPEN = 100_000;
 
-  private final Health health;
+  private final RuleHealth health;
 
   /** The newest call of each, which leads to the older. */
   private final ConcurrentHashMap<ItemKey, Link> byItem = new ConcurrentHashMap<>();
 
   private final AtomicInteger size = new AtomicInteger();
 
-  AwaitedCalls(Health health) {
+  AwaitedCalls(RuleHealth health) {
     this.health = health;
   }
 

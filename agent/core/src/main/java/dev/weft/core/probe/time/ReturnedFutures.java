@@ -2,8 +2,8 @@ package dev.weft.core.probe.time;
 
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.probe.Call;
-import dev.weft.core.probe.Health;
 import dev.weft.core.probe.HostCallback;
+import dev.weft.core.probe.RuleHealth;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.time.AwaitedCalls.Awaited;
 import dev.weft.core.probe.time.OpenCalls.ItemKey;
@@ -47,7 +47,7 @@ final class ReturnedFutures {
   final Tap tap;
 
   private final AwaitedCalls calls;
-  private final Health health;
+  private final RuleHealth health;
   private final Clock clock;
 
   ReturnedFutures(TimeProbe probe, AwaitedCalls calls) {

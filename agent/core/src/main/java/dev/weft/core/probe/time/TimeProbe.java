@@ -12,10 +12,10 @@ import dev.weft.core.probe.EntryValues;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.ResultKind;
 import dev.weft.core.probe.RunningCall;
+import dev.weft.core.probe.RunningCalls;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Site;
 import dev.weft.core.probe.Tap;
-import dev.weft.core.probe.Watch;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
 import dev.weft.core.rules.Section;
@@ -247,7 +247,9 @@ public class TimeProbe extends Probe {
   }
 
   List<RunningCall> runningCalls(long now) {
-    return stuckNanos == 0 || !tap.hasSites ? Collections.emptyList() : Watch.callsAt(tap, now);
+    return stuckNanos == 0 || !tap.hasSites
+        ? Collections.emptyList()
+        : RunningCalls.callsAt(tap, now);
   }
 
   private Collection<OpenCall> watchedOpenCalls() {

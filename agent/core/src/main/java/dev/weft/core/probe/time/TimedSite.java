@@ -26,7 +26,7 @@ public class TimedSite extends Site {
   private final Fields attributesIfThrown;
   private final Fields details;
   private final @Nullable AsyncCalls async;
-  private final Shortcut shortcut;
+  private final SeriesCache shortcut;
   private final long slowNanos;
   private final String defaultSpanName;
 
@@ -41,7 +41,7 @@ public class TimedSite extends Site {
     this.details = probe.details.at(method.name());
     this.defaultSpanName = method.shortName();
     this.shortcut =
-        new Shortcut(
+        new SeriesCache(
             tap,
             attributes,
             !probe.failures.values().isEmpty()

@@ -3,7 +3,7 @@ package dev.weft.core.probe.trace;
 import dev.weft.api.SpanContext;
 import dev.weft.core.path.Value;
 import dev.weft.core.probe.Call;
-import dev.weft.core.probe.Health;
+import dev.weft.core.probe.RuleHealth;
 import dev.weft.core.probe.TraceParent;
 import java.util.Collections;
 import java.util.List;
@@ -15,10 +15,10 @@ final class HeaderCarrier implements Carrier {
   private static final String STATE = "tracestate";
 
   private final Value path;
-  private final Health health;
+  private final RuleHealth health;
   private volatile @Nullable String fault;
 
-  HeaderCarrier(Value path, Health health) {
+  HeaderCarrier(Value path, RuleHealth health) {
     this.path = path;
     this.health = health;
   }

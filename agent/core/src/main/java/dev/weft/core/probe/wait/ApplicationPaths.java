@@ -64,11 +64,11 @@ final class ApplicationPaths {
   }
 
   /** The little that is read of every application at each round. Null if it asks for nothing. */
-  @Nullable Sighting sight(FactReader in, Object app) {
+  @Nullable AskingApplication sight(FactReader in, Object app) {
     if (in.object(ask, app) == null) {
       return null;
     }
-    return new Sighting(
+    return new AskingApplication(
         in.text(id, app, ""),
         in.flag(forAm, app, false),
         in.count(granted, app, 0),

@@ -26,10 +26,10 @@ final class Look {
     this.apps = in.each(paths.applications, in.scheduler());
   }
 
-  List<Sighting> sightings() {
-    List<Sighting> sightings = new ArrayList<>();
+  List<AskingApplication> sightings() {
+    List<AskingApplication> sightings = new ArrayList<>();
     for (Object app : apps) {
-      Sighting sighting = paths.apps.sight(in, app);
+      AskingApplication sighting = paths.apps.sight(in, app);
       if (sighting != null) {
         sightings.add(sighting);
       }

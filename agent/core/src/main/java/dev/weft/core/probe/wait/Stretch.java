@@ -31,7 +31,7 @@ final class Stretch {
   private long gapMillis = FIRST_GAP_MILLIS / 2;
 
   /** The unseen time is how long it had waited before Weft was there to look. */
-  Stretch(Sighting sighting, Diagnosis diagnosis, long startMillis, long unseenMillis) {
+  Stretch(AskingApplication sighting, Diagnosis diagnosis, long startMillis, long unseenMillis) {
     this.application = sighting.application;
     this.waitsFor = sighting.forAm ? "am" : "tasks";
     this.diagnosis = diagnosis;

@@ -48,14 +48,14 @@ final class WaitLedger {
   }
 
   /** Takes all who ask now, and returns whether it is time to look at why. */
-  synchronized boolean sighted(List<Sighting> sightings, long nowMillis) {
+  synchronized boolean sighted(List<AskingApplication> sightings, long nowMillis) {
     if (closed) {
       return false;
     }
     long freshMillis = FRESH_MILLIS + (waiters.isEmpty() ? 0 : nowMillis - lastSightingMillis);
     Map<String, Waiter> before = new HashMap<>(waiters);
     boolean needsLook = false;
-    for (Sighting sighting : sightings) {
+    for (AskingApplication sighting : sightings) {
       Waiter waiter = before.remove(sighting.application);
       if (waiter == null || !waiter.isSameWaitAs(sighting)) {
         if (waiter != null) {
@@ -143,7 +143,7 @@ final class WaitLedger {
     return open;
   }
 
-  private Waiter newWaiter(Sighting sighting, long nowMillis, long freshMillis) {
+  private Waiter newWaiter(AskingApplication sighting, long nowMillis, long freshMillis) {
     long age = sighting.forAm ? Math.max(0, nowMillis - sighting.createdMillis) : 0;
     return age <= freshMillis
         ? new Waiter(sighting, nowMillis - age, 0, afterMillis, this::ended)

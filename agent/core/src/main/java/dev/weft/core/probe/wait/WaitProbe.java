@@ -29,7 +29,7 @@ public final class WaitProbe extends Probe {
   private final WaitLedger ledger;
   private final long periodNanos;
   private final long deadlineNanos;
-  private volatile @Nullable Lookout lookout;
+  private volatile @Nullable SchedulerPoller lookout;
   private boolean closed;
 
   public WaitProbe(Rule rule, Services services) {
@@ -61,7 +61,7 @@ public final class WaitProbe extends Probe {
 
   /** Takes a fresh look, and answers for one application or for all that wait. */
   public Map<String, Object> answer(@Nullable String application) throws InterruptedException {
-    Lookout looking = lookout();
+    SchedulerPoller looking = lookout();
     boolean inTime = looking.lookNow(deadlineNanos);
     List<Object> waits = ledger.bodies(application);
     Map<String, Object> answer = new LinkedHashMap<>();
@@ -71,7 +71,7 @@ public final class WaitProbe extends Probe {
     }
     answer.put("waits", waits);
     if (!inTime) {
-      Lookout.Round round = looking.underWay();
+      SchedulerPoller.Round round = looking.underWay();
       answer.put(
           "delayed",
           round == null ? "The look did not finish in time." : round.delay(System.nanoTime()));
@@ -98,8 +98,8 @@ public final class WaitProbe extends Probe {
 
   @Override
   public void tick(long now) {
-    Lookout looking = lookout;
-    Lookout.Round round = looking == null ? null : looking.underWay();
+    SchedulerPoller looking = lookout;
+    SchedulerPoller.Round round = looking == null ? null : looking.underWay();
     if (round != null) {
       reportIfBlocked(round, now);
     } else if ((looking == null || !looking.isBusy()) && isAnythingAskedFor()) {
@@ -152,16 +152,16 @@ public final class WaitProbe extends Probe {
     }
   }
 
-  private void reportIfBlocked(Lookout.Round round, long now) {
+  private void reportIfBlocked(SchedulerPoller.Round round, long now) {
     if (!round.reported && now - round.startNanos >= deadlineNanos && round.isBlocked()) {
       round.reported = true;
       reporter().stuck(round.delay(now), now - round.startNanos, Attributes.EMPTY, null);
     }
   }
 
-  private synchronized Lookout lookout() {
+  private synchronized SchedulerPoller lookout() {
     if (lookout == null) {
-      lookout = new Lookout(this, paths, ledger, periodNanos);
+      lookout = new SchedulerPoller(this, paths, ledger, periodNanos);
       if (!closed) {
         lookout.start();
       }

@@ -18,7 +18,7 @@ final class Waiter {
   private final long afterMillis;
   private final long sinceMillis;
   private final Consumer<Stretch> onEnd;
-  private Sighting sighting;
+  private AskingApplication sighting;
   private long unseenMillis;
   private long seenMillis;
 
@@ -35,7 +35,7 @@ final class Waiter {
   private long rivalMillis;
 
   Waiter(
-      Sighting sighting,
+      AskingApplication sighting,
       long sinceMillis,
       long unseenMillis,
       long afterMillis,
@@ -55,11 +55,11 @@ final class Waiter {
     return open;
   }
 
-  boolean isSameWaitAs(Sighting later) {
+  boolean isSameWaitAs(AskingApplication later) {
     return later.forAm == sighting.forAm && later.createdMillis == sighting.createdMillis;
   }
 
-  void seen(Sighting latest, long nowMillis) {
+  void seen(AskingApplication latest, long nowMillis) {
     if (latest.granted != sighting.granted) {
       headwayMillis = nowMillis;
     }

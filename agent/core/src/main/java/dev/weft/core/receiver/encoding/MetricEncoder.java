@@ -5,7 +5,7 @@ import static dev.weft.core.receiver.encoding.ProtoField.single;
 
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import java.util.List;
 
 /** Metrics and their number points, as the messages of OTLP's {@code metrics.proto}. */
@@ -40,7 +40,7 @@ final class MetricEncoder {
 
   /** The series of one metric are expected side by side. */
   @SuppressWarnings("ReferenceEquality") // Those of one metric and one reading share the object.
-  static void write(MessageWriter out, List<Series> all, MetricStyle style) {
+  static void write(MessageWriter out, List<MetricPoint> all, MetricStyle style) {
     out.beginList(METRICS);
     int from = 0;
     for (int to = 1; to <= all.size(); to++) {
@@ -53,7 +53,7 @@ final class MetricEncoder {
   }
 
   private static void metric(
-      MessageWriter out, Metric metric, List<Series> series, MetricStyle style) {
+      MessageWriter out, Metric metric, List<MetricPoint> series, MetricStyle style) {
     int start = out.begin(METRICS);
     out.string(NAME, metric.name());
     if (!metric.description().isEmpty()) {
@@ -64,7 +64,7 @@ final class MetricEncoder {
     }
     int data = out.begin(dataField(metric, style));
     out.beginList(POINTS);
-    for (Series one : series) {
+    for (MetricPoint one : series) {
       point(out, metric, one.point(), style);
     }
     out.endList();

@@ -6,7 +6,7 @@ import static dev.weft.core.receiver.encoding.ProtoField.single;
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import java.util.List;
 
 /**
@@ -55,7 +55,7 @@ public final class OtlpEncoder {
     return finish();
   }
 
-  public byte[] metrics(List<Series> series, MetricStyle style) {
+  public byte[] metrics(List<MetricPoint> series, MetricStyle style) {
     begin(MetricEncoder.RESOURCE_METRICS, MetricEncoder.SCOPE_METRICS);
     MetricEncoder.write(out, series, style);
     return finish();

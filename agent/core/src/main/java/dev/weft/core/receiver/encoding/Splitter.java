@@ -1,7 +1,7 @@
 package dev.weft.core.receiver.encoding;
 
 import dev.weft.api.DeliveryException;
-import dev.weft.core.export.Progress;
+import dev.weft.core.export.BatchProgress;
 import java.io.IOException;
 import java.util.List;
 
@@ -22,13 +22,13 @@ public final class Splitter<T> {
 
   private final Encoding<T> encoding;
   private final Destination<T> destination;
-  private final Progress progress;
+  private final BatchProgress progress;
 
   public Splitter(Encoding<T> encoding, Destination<T> destination) {
-    this(encoding, destination, new Progress());
+    this(encoding, destination, new BatchProgress());
   }
 
-  public Splitter(Encoding<T> encoding, Destination<T> destination, Progress progress) {
+  public Splitter(Encoding<T> encoding, Destination<T> destination, BatchProgress progress) {
     this.encoding = encoding;
     this.destination = destination;
     this.progress = progress;

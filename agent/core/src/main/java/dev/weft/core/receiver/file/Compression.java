@@ -22,7 +22,7 @@ final class Compression {
 
   private Compression() {}
 
-  static void replace(Path file, Folder folder) throws IOException {
+  static void replace(Path file, OutputFolder folder) throws IOException {
     Path copy = FileNames.beingCompressed(file);
     if (!folder.createFile(copy)) {
       throw new IOException(copy.getFileName() + " is in the way");

@@ -6,9 +6,9 @@ import dev.weft.api.Metric;
 import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Span;
+import dev.weft.core.export.DeliveryState;
 import dev.weft.core.export.LastDelivered;
-import dev.weft.core.export.Ledger;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import dev.weft.core.receiver.encoding.MetricStyle;
 import dev.weft.core.receiver.encoding.OtlpEncoder;
 import dev.weft.core.receiver.encoding.Splitter;
@@ -27,19 +27,19 @@ final class FileReceiver implements Receiver {
 
   private static final int ITEMS_PER_LINE = 1024;
 
-  private final Folder folder;
+  private final OutputFolder folder;
   private final ReceiverContext context;
 
   private @Nullable Session session;
 
-  FileReceiver(Folder folder, ReceiverContext context) {
+  FileReceiver(OutputFolder folder, ReceiverContext context) {
     this.folder = folder;
     this.context = context;
   }
 
   @Override
   public void metrics(List<Metric> metrics) throws IOException {
-    session().metrics(Series.of(metrics));
+    session().metrics(MetricPoint.of(metrics));
   }
 
   @Override
@@ -74,7 +74,7 @@ final class FileReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
-    final Ledger ledger = Ledger.of(context);
+    final DeliveryState ledger = DeliveryState.of(context);
     final OtlpEncoder encoder = OtlpEncoder.jsonLines(context.resource());
     final MetricStyle style = new MetricStyle(false, false, MetricStyle.ALL_BUCKETS);
     final FileNames names = new FileNames(context.resource());
@@ -85,13 +85,13 @@ final class FileReceiver implements Receiver {
     final LastDelivered written = ledger.metrics;
     final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating(traceFile), ledger.spans);
     final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating(logFile), ledger.logs);
-    final Splitter<Series> metrics =
+    final Splitter<MetricPoint> metrics =
         new Splitter<>(series -> encoder.metrics(series, style), this::writeMetrics);
 
     private int metricFileNumber;
 
     /** Rotates between readings only, so that each file of metrics starts with a whole one. */
-    void metrics(List<Series> live) throws IOException {
+    void metrics(List<MetricPoint> live) throws IOException {
       int number = metricFile.rotate();
       if (number != metricFileNumber) {
         metricFileNumber = number;
@@ -101,7 +101,7 @@ final class FileReceiver implements Receiver {
           written.changed(live, false), style.seriesPerRequest(), longestLine(FileKind.METRICS));
     }
 
-    private void writeMetrics(byte[] line, List<Series> series) throws DeliveryException {
+    private void writeMetrics(byte[] line, List<MetricPoint> series) throws DeliveryException {
       write(metricFile, line);
       written.delivered(series);
     }

@@ -15,12 +15,12 @@ public final class FileReceiverFactory implements BuiltInFactory {
 
   @Override
   public void validate(Map<String, String> settings) {
-    Folder.of(settings);
+    OutputFolder.of(settings);
   }
 
   @Override
   public String target(Map<String, String> settings) {
-    return Folder.of(settings).path.toString();
+    return OutputFolder.of(settings).path.toString();
   }
 
   @Override
@@ -35,7 +35,7 @@ public final class FileReceiverFactory implements BuiltInFactory {
 
   @Override
   public Receiver create(ReceiverContext context) throws IOException {
-    Folder folder = Folder.of(context.settings());
+    OutputFolder folder = OutputFolder.of(context.settings());
     folder.create();
     return new FileReceiver(folder, context);
   }

@@ -24,7 +24,7 @@ final class LineFile {
 
   final FileKind kind;
 
-  private final Folder folder;
+  private final OutputFolder folder;
   private final FileNames names;
   private final long fullSize;
   private final Consumer<Path> whenFinished;
@@ -36,7 +36,7 @@ final class LineFile {
   private long size;
 
   /** Tells {@code whenFinished} of each file with lines in it that gets no more. */
-  LineFile(Folder folder, FileNames names, FileKind kind, Consumer<Path> whenFinished) {
+  LineFile(OutputFolder folder, FileNames names, FileKind kind, Consumer<Path> whenFinished) {
     this.folder = folder;
     this.names = names;
     this.kind = kind;

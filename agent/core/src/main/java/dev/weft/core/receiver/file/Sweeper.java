@@ -23,7 +23,7 @@ final class Sweeper {
   /** Bounds the time of a sweep. A larger folder gets a file for each megabyte. */
   private static final int MOST_FILES = 10_000;
 
-  private final Folder folder;
+  private final OutputFolder folder;
   private final String service;
 
   /** How far it is to the next sweep, which is at 1. */
@@ -31,7 +31,7 @@ final class Sweeper {
 
   private @Nullable IOException refusal;
 
-  Sweeper(Folder folder, String service) {
+  Sweeper(OutputFolder folder, String service) {
     this.folder = folder;
     this.service = service;
   }
@@ -80,7 +80,7 @@ final class Sweeper {
     if (bytes <= 0 && count <= 0) {
       return true;
     }
-    Shares shares = new Shares(files);
+    EvictionOrder shares = new EvictionOrder(files);
     while (bytes > 0 || count > 0) {
       StoredFile file = bytes > 0 ? shares.nextForBytes() : shares.nextForCount();
       if (file == null) {

@@ -10,9 +10,9 @@ import java.util.Map;
 final class HttpTransport implements Transport {
   private static final String PROTOBUF = "application/x-protobuf";
 
-  private final Route route;
+  private final SignalRoute route;
 
-  HttpTransport(Route route) {
+  HttpTransport(SignalRoute route) {
     this.route = route;
   }
 

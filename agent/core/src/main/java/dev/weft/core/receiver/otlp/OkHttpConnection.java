@@ -41,7 +41,7 @@ final class OkHttpConnection implements CollectorConnection {
 
   private volatile @Nullable Socket socket;
 
-  OkHttpConnection(Route route) throws IOException {
+  OkHttpConnection(SignalRoute route) throws IOException {
     url = route.url();
     timeoutNanos = route.timeoutNanos;
     TaskRunner.RealBackend backend =

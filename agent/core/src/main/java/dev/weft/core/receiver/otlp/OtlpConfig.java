@@ -13,7 +13,7 @@ import java.util.Set;
 final class OtlpConfig {
   private static final int USUAL_BUCKETS = 160;
 
-  final Map<Signal, Route> routes = new EnumMap<>(Signal.class);
+  final Map<Signal, SignalRoute> routes = new EnumMap<>(Signal.class);
   final MetricStyle style;
 
   /** About variables whose values are ignored. */
@@ -23,7 +23,7 @@ final class OtlpConfig {
     for (OtlpSignal signal : OtlpSignal.values()) {
       Options options = new Options(signal, settings, environment, warnings);
       if (options.isSwitchedOn()) {
-        routes.put(signal.signal, new Route(options));
+        routes.put(signal.signal, new SignalRoute(options));
       }
     }
     Options metrics = new Options(OtlpSignal.METRICS, settings, environment, warnings);
@@ -65,7 +65,7 @@ final class OtlpConfig {
 
   String target() {
     Set<String> targets = new LinkedHashSet<>();
-    for (Route route : routes.values()) {
+    for (SignalRoute route : routes.values()) {
       targets.add(route.endpoint.shown() + (route.grpc ? " (grpc)" : ""));
     }
     return targets.isEmpty() ? "nowhere: OTEL_* switches it off" : String.join(", ", targets);

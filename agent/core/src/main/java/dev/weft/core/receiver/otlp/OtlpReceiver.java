@@ -7,9 +7,9 @@ import dev.weft.api.Receiver;
 import dev.weft.api.ReceiverContext;
 import dev.weft.api.Signal;
 import dev.weft.api.Span;
+import dev.weft.core.export.DeliveryState;
 import dev.weft.core.export.LastDelivered;
-import dev.weft.core.export.Ledger;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import dev.weft.core.receiver.encoding.OtlpEncoder;
 import dev.weft.core.receiver.encoding.Splitter;
 import java.io.IOException;
@@ -39,7 +39,7 @@ final class OtlpReceiver implements Receiver {
 
   @Override
   public void metrics(List<Metric> metrics) throws IOException {
-    session().metrics(Series.of(metrics));
+    session().metrics(MetricPoint.of(metrics));
   }
 
   @Override
@@ -68,7 +68,7 @@ final class OtlpReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
-    final Ledger ledger = Ledger.of(context);
+    final DeliveryState ledger = DeliveryState.of(context);
     final Map<Signal, Sender> senders = new EnumMap<>(Signal.class);
     final OtlpEncoder encoder = OtlpEncoder.protobuf(context.resource());
     final LastDelivered delivered = ledger.metrics;
@@ -78,26 +78,26 @@ final class OtlpReceiver implements Receiver {
     final Splitter<LogRecord> logs =
         new Splitter<>(
             encoder::logs, (request, items) -> sender(Signal.LOGS).send(request), ledger.logs);
-    final Splitter<Series> metrics = new Splitter<>(this::encodeMetrics, this::sendMetrics);
+    final Splitter<MetricPoint> metrics = new Splitter<>(this::encodeMetrics, this::sendMetrics);
 
     Sender sender(Signal signal) {
       return senders.computeIfAbsent(
           signal, key -> new Sender(Objects.requireNonNull(config.routes.get(key)), context));
     }
 
-    void metrics(List<Series> live) throws IOException {
+    void metrics(List<MetricPoint> live) throws IOException {
       metrics.deliver(
           config.style.isDelta() ? delivered.changed(live, true) : live,
           config.style.seriesPerRequest(),
           sender(Signal.METRICS).limit());
     }
 
-    private byte[] encodeMetrics(List<Series> totals) throws IOException {
+    private byte[] encodeMetrics(List<MetricPoint> totals) throws IOException {
       return encoder.metrics(
           config.style.isDelta() ? delivered.deltas(totals) : totals, config.style);
     }
 
-    private void sendMetrics(byte[] request, List<Series> totals) throws DeliveryException {
+    private void sendMetrics(byte[] request, List<MetricPoint> totals) throws DeliveryException {
       try {
         sender(Signal.METRICS).send(request);
       } catch (DeliveryException e) {
@@ -110,7 +110,7 @@ final class OtlpReceiver implements Receiver {
       remember(totals);
     }
 
-    private void remember(List<Series> totals) {
+    private void remember(List<MetricPoint> totals) {
       if (config.style.isDelta()) {
         delivered.delivered(totals);
       }

@@ -21,17 +21,17 @@ final class PlainHttpConnection implements CollectorConnection {
   /** A firewall may have forgotten a connection that was idle for longer. */
   private static final long LONGEST_IDLE_NANOS = MINUTES.toNanos(1);
 
-  private final Route route;
+  private final SignalRoute route;
 
   private @Nullable DeadlineSocket idle;
   private long idleSince;
 
-  PlainHttpConnection(Route route) {
+  PlainHttpConnection(SignalRoute route) {
     this.route = route;
   }
 
   /** False too for a URL that would have to be escaped. */
-  static boolean canServe(Route route) {
+  static boolean canServe(SignalRoute route) {
     if (route.grpc || route.endpoint.isSecure()) {
       return false;
     }

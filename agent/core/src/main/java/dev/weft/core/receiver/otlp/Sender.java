@@ -25,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * hide {@code Retry-After}, {@code RetryInfo} and partial success, and keep threads of their own.
  */
 final class Sender implements AutoCloseable {
-  private final Route route;
+  private final SignalRoute route;
   private final ReceiverContext context;
   private final Transport transport;
   private final RequestLimit limit = new RequestLimit();
 
   private @Nullable CollectorConnection connection;
 
-  Sender(Route route, ReceiverContext context) {
+  Sender(SignalRoute route, ReceiverContext context) {
     this.route = route;
     this.context = context;
     transport = route.grpc ? new GrpcTransport() : new HttpTransport(route);

@@ -24,7 +24,7 @@ final class Clients {
   private static final int LONGEST_REST_MILLIS = 1000;
 
   private final Exposition exposition;
-  private final List<Connection> open = new ArrayList<>();
+  private final List<ClientConnection> open = new ArrayList<>();
   private final ThreadPoolExecutor writers =
       new ThreadPoolExecutor(
           WRITERS,
@@ -41,19 +41,19 @@ final class Clients {
 
   /** When there is no room, the client that has been slowest to send its request makes way. */
   void add(Socket socket) {
-    open.removeIf(Connection::isClosed);
+    open.removeIf(ClientConnection::isClosed);
     if (open.size() >= MAX_CONNECTIONS) {
       open.stream()
           .filter(client -> !client.isAnswering())
           .findFirst()
-          .ifPresent(Connection::close);
+          .ifPresent(ClientConnection::close);
     }
-    open.add(new Connection(socket));
+    open.add(new ClientConnection(socket));
   }
 
   /** Reads what has arrived, starts on whole requests, and drops the overdue. Never blocks. */
   void tend() {
-    for (Connection client : open) {
+    for (ClientConnection client : open) {
       try {
         if (!client.isAnswering()) {
           read(client);
@@ -65,7 +65,7 @@ final class Clients {
         client.close();
       }
     }
-    open.removeIf(Connection::isClosed);
+    open.removeIf(ClientConnection::isClosed);
   }
 
   /**
@@ -74,7 +74,7 @@ final class Clients {
    */
   int millisUntilTending() {
     long millis = open.isEmpty() ? 0 : LONGEST_REST_MILLIS;
-    for (Connection client : open) {
+    for (ClientConnection client : open) {
       if (!client.isAnswering()) {
         millis =
             Math.min(millis, SHORTEST_REST_MILLIS + NANOSECONDS.toMillis(client.ageNanos()) / 4);
@@ -85,21 +85,21 @@ final class Clients {
 
   void close() {
     writers.shutdownNow();
-    open.forEach(Connection::close);
+    open.forEach(ClientConnection::close);
   }
 
-  private void read(Connection client) throws IOException {
+  private void read(ClientConnection client) throws IOException {
     String head = client.pollHead();
     if (head != null) {
       answer(client, head);
     } else if (client.headIsFull()) {
       client.refuse(
           "431 Request Header Fields Too Large",
-          "Send at most " + Connection.MAX_HEAD_BYTES + " bytes.");
+          "Send at most " + ClientConnection.MAX_HEAD_BYTES + " bytes.");
     }
   }
 
-  private void answer(Connection client, String head) throws IOException {
+  private void answer(ClientConnection client, String head) throws IOException {
     Request request = Request.parse(head);
     if (request == null) {
       client.refuse("400 Bad Request", "This port speaks plain HTTP/1.1.");

@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import dev.weft.api.Distribution;
 import dev.weft.api.Metric;
 import dev.weft.api.Point;
-import dev.weft.core.export.Series;
+import dev.weft.core.export.MetricPoint;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +33,7 @@ final class NewSeries {
   private final Map<String, Scraper> scrapers = new HashMap<>();
 
   /** The number of the first reading that had each live series. */
-  private Map<Series, Long> firstReadings = new HashMap<>();
+  private Map<MetricPoint, Long> firstReadings = new HashMap<>();
 
   private long readings;
 
@@ -48,7 +48,7 @@ final class NewSeries {
   synchronized Reading readFor(String scraper) {
     readings++;
     released = Math.max(released, lastSeenByAll(scraper));
-    Map<Series, Long> live = new HashMap<>();
+    Map<MetricPoint, Long> live = new HashMap<>();
     List<Metric> shown = new ArrayList<>();
     for (Metric metric : source.get()) {
       shown.add(metric.kind() == Metric.Kind.GAUGE ? metric : withNewAtZero(metric, live));
@@ -84,9 +84,9 @@ final class NewSeries {
     return seen;
   }
 
-  private Metric withNewAtZero(Metric metric, Map<Series, Long> live) {
+  private Metric withNewAtZero(Metric metric, Map<MetricPoint, Long> live) {
     List<Point> points = new ArrayList<>(metric.points().size());
-    for (Series series : Series.of(Collections.singletonList(metric))) {
+    for (MetricPoint series : MetricPoint.of(Collections.singletonList(metric))) {
       Long first = firstReadings.getOrDefault(series, readings);
       live.put(series, first);
       points.add(first > released ? zero(series.point()) : series.point());

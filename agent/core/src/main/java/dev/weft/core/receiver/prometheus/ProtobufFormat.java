@@ -122,7 +122,7 @@ final class ProtobufFormat implements PageFormat {
           proto, Rollup.sum(points), buckets.suiting(metric), points.get(0).exemplar());
       proto.end(histogram);
     } else {
-      number(metric.kind() == Metric.Kind.COUNTER ? COUNTER : GAUGE, Snapshots.value(points));
+      number(metric.kind() == Metric.Kind.COUNTER ? COUNTER : GAUGE, ClientModel.value(points));
     }
     proto.end(start);
     return proto.take();

@@ -13,11 +13,11 @@ import java.util.zip.GZIPOutputStream;
 final class Scrape implements Runnable {
   private static final int CHUNK_BYTES = 32 * 1024;
 
-  private final Connection client;
+  private final ClientConnection client;
   private final Request request;
   private final Exposition exposition;
 
-  Scrape(Connection client, Request request, Exposition exposition) {
+  Scrape(ClientConnection client, Request request, Exposition exposition) {
     this.client = client;
     this.request = request;
     this.exposition = exposition;
@@ -62,7 +62,7 @@ final class Scrape implements Runnable {
   private void send(List<Metric> metrics, PageFormat format) throws IOException {
     OutputStream body = new BufferedOutputStream(new Body(), CHUNK_BYTES);
     try (OutputStream out = request.takesGzip() ? new FastGzip(body) : body) {
-      new Page(exposition.context, format).write(metrics, out);
+      new MetricsPage(exposition.context, format).write(metrics, out);
     }
     // Only a whole page gets the last chunk, so that a part cannot pass for all of it.
     if (request.takesChunks()) {

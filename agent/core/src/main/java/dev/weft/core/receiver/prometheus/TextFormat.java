@@ -44,7 +44,7 @@ final class TextFormat implements PageFormat {
 
   @Override
   public void writeTarget(Labels resource, OutputStream out) throws IOException {
-    write(Snapshots.target(resource), true, out);
+    write(ClientModel.target(resource), true, out);
   }
 
   @Override
@@ -53,7 +53,7 @@ final class TextFormat implements PageFormat {
       throws IOException {
     for (int from = 0; from < series.size(); from += SERIES_PER_PIECE) {
       int to = Math.min(series.size(), from + SERIES_PER_PIECE);
-      write(Snapshots.of(metric, family, series.subList(from, to), buckets), from == 0, out);
+      write(ClientModel.of(metric, family, series.subList(from, to), buckets), from == 0, out);
     }
   }
 

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weft.api.Attributes;
-import dev.weft.core.probe.Health;
+import dev.weft.core.probe.RuleHealth;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BacklogTest {
-  private final Backlog backlog = new Backlog(new Health());
+  private final Backlog backlog = new Backlog(new RuleHealth());
   private long now;
 
   @ParameterizedTest

@@ -130,7 +130,7 @@ class WaitLedgerTest implements WaitLedger.Audience {
 
   private void waitFor(String cause, long millis) {
     for (long end = now + millis; now < end; now += 500) {
-      if (ledger.sighted(List.of(new Sighting("app2", forAm, granted, START)), now)) {
+      if (ledger.sighted(List.of(new AskingApplication("app2", forAm, granted, START)), now)) {
         looks++;
         ledger.judge(Map.of("app2", PlainCluster.diagnosis(cause, usedMb)), now, PATIENCE);
       } else {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weft.api.Attributes;
 import dev.weft.api.Distribution;
 import dev.weft.api.Point;
+import dev.weft.core.export.MetricPoint;
 import dev.weft.core.export.Samples;
-import dev.weft.core.export.Series;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
 import io.opentelemetry.proto.metrics.v1.Metric;
 import java.io.IOException;
@@ -81,7 +81,8 @@ class HistogramEncoderTest {
     Point point = Point.ofHistogram(Attributes.EMPTY, Samples.START, distribution.build(), null);
     byte[] request =
         OtlpEncoder.protobuf(Samples.RESOURCE)
-            .metrics(Series.of(Samples.histogram(point)), new MetricStyle(false, explicit, most));
+            .metrics(
+                MetricPoint.of(Samples.histogram(point)), new MetricStyle(false, explicit, most));
     return ExportMetricsServiceRequest.parseFrom(request)
         .getResourceMetrics(0)
         .getScopeMetrics(0)

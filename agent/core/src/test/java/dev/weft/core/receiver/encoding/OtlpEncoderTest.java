@@ -7,8 +7,8 @@ import com.google.protobuf.Message;
 import dev.weft.api.Attributes;
 import dev.weft.api.LogRecord;
 import dev.weft.api.Span;
+import dev.weft.core.export.MetricPoint;
 import dev.weft.core.export.Samples;
-import dev.weft.core.export.Series;
 import dev.weft.testing.Otlp;
 import io.opentelemetry.proto.collector.logs.v1.ExportLogsServiceRequest;
 import io.opentelemetry.proto.collector.metrics.v1.ExportMetricsServiceRequest;
@@ -52,7 +52,7 @@ class OtlpEncoderTest {
   @Test
   void metricsReadAlikeInBothFormsAndEveryStyle() throws IOException {
     for (int batch = 0; batch < BATCHES; batch++) {
-      List<Series> series = Series.of(Stream.generate(random::metric).limit(6).toList());
+      List<MetricPoint> series = MetricPoint.of(Stream.generate(random::metric).limit(6).toList());
       MetricStyle style = new MetricStyle(batch % 2 == 0, batch % 3 == 0, 8 << batch % 10);
 
       assertFormsAgree(

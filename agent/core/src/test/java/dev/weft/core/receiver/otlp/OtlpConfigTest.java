@@ -220,7 +220,7 @@ class OtlpConfigTest {
     environment.put("OTEL_EXPORTER_OTLP_" + name, value);
   }
 
-  private Route route(Signal signal, String... settings) {
+  private SignalRoute route(Signal signal, String... settings) {
     return config(settings).routes.get(signal);
   }
 

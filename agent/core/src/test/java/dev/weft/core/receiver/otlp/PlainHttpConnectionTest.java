@@ -171,7 +171,7 @@ class PlainHttpConnectionTest {
         route("endpoint", "http://" + address + "?k=v", "timeout", timeout));
   }
 
-  private static Route route(String... settings) {
+  private static SignalRoute route(String... settings) {
     OtelEnvironment none = new OtelEnvironment(Map.of(), new Properties());
     return OtlpConfig.read(Samples.settings(settings), none).routes.get(Signal.SPANS);
   }

@@ -88,7 +88,7 @@ public final class Blocker {
     return this;
   }
 
-  Blocker nodes(Census census) {
+  Blocker nodes(NodeCensus census) {
     nodes = census.fields();
     return detail(census.sentence());
   }

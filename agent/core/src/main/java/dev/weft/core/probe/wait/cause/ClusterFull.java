@@ -7,7 +7,7 @@ final class ClusterFull {
   private ClusterFull() {}
 
   static void find(Demand demand, List<Blocker> found) {
-    Census census = demand.census;
+    NodeCensus census = demand.census;
     if (census.usable == 0 || census.allAreTooSmall()) {
       return;
     }

@@ -8,7 +8,7 @@ final class Demand {
   final QueueFacts queue;
   final Calculator calculator;
   final Wording wording;
-  final Census census;
+  final NodeCensus census;
 
   Demand(Partition partition, AppFacts app, Ask ask) {
     this.partition = partition;

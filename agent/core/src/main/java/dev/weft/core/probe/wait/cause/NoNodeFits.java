@@ -9,7 +9,7 @@ final class NoNodeFits {
   private NoNodeFits() {}
 
   static void find(Demand demand, List<Blocker> found) {
-    Census census = demand.census;
+    NodeCensus census = demand.census;
     if (census.fit > 0 || census.ruledOutWithRoom > 0) {
       return;
     }

@@ -7,14 +7,14 @@ final class NoUsableNode {
   private NoUsableNode() {}
 
   static void find(Demand demand, List<Blocker> found) {
-    Census census = demand.census;
+    NodeCensus census = demand.census;
     if (census.usable == 0) {
       Blocker blocker = new Blocker("no_usable_node", demand.queue, text(census, demand.ask.label));
       found.add(blocker.nodes(census));
     }
   }
 
-  private static String text(Census census, String label) {
+  private static String text(NodeCensus census, String label) {
     if (census.nodes == 0) {
       return "No node has registered.";
     } else if (census.count(Refusal.OTHER_LABEL) == census.nodes) {

@@ -11,7 +11,7 @@ final class OwnPlacement {
   private OwnPlacement() {}
 
   static void find(Demand demand, List<Blocker> found) {
-    Census census = demand.census;
+    NodeCensus census = demand.census;
     Ask ask = demand.ask;
     boolean rulesOutAll = census.usable > 0 && census.ruledOut == census.usable;
     if (census.fit == 0 && (rulesOutAll || census.ruledOutWithRoom > 0)) {

@@ -48,7 +48,7 @@ public final class Partition {
   final Wording wording;
   private final List<NodeFacts> nodes;
   private final Set<String> reservers = new HashSet<>();
-  private final Map<List<Object>, Census> censuses = new HashMap<>();
+  private final Map<List<Object>, NodeCensus> censuses = new HashMap<>();
   private final Map<List<Object>, List<Holder>> holders = new HashMap<>();
   private @Nullable HeadOfLine headOfLine;
 
@@ -74,11 +74,11 @@ public final class Partition {
     clusterTotal = Amount.of(sumOfAll);
   }
 
-  Census census(AppFacts app, Ask ask) {
+  NodeCensus census(AppFacts app, Ask ask) {
     String reserver = reservers.contains(app.id) ? app.id : "";
     return censuses.computeIfAbsent(
         Arrays.asList(ask.size, ask.forAm, ask.strict, ask.places, ask.blacklist, reserver),
-        shape -> new Census(nodes, app.id, ask, calculator));
+        shape -> new NodeCensus(nodes, app.id, ask, calculator));
   }
 
   HeadOfLine headOfLine() {

@@ -1,0 +1,29 @@
+package dev.weft.cli.check;
+
+import java.util.List;
+import net.bytebuddy.description.type.TypeDescription.Generic;
+
+/** How a path would be read at one method. */
+final class ResolvedPath {
+  final Kind kind;
+  final String words;
+
+  /** The declared types of what it gives; none when it could not be followed to its end. */
+  final List<Generic> ends;
+
+  ResolvedPath(Kind kind, List<String> steps, List<Generic> ends) {
+    this.kind = kind;
+    this.words = String.join(" > ", steps);
+    this.ends = ends;
+  }
+
+  /** How far a path can be known ahead. */
+  enum Kind {
+    /** Fields, lookups and the JDK's getters: no code of the host's runs. */
+    FIELD,
+    GETTER,
+    /** The declared types do not say; the object at run time will. */
+    RUNTIME,
+    MISSING
+  }
+}

@@ -1,0 +1,83 @@
+package dev.weft.core.probe;
+
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** What one rule has done, cost and left out. Host threads write it, and do no I/O for it. */
+public final class RuleHealth {
+  /** A longer reading is a descheduled thread or a first use, and would count a hundredfold. */
+  private static final long LONGEST_METERED_NANOS = 50_000;
+
+  private static final String OUT_OF_MEMORY = OutOfMemoryError.class.getName();
+
+  private final AtomicLong meteredNanos = new AtomicLong();
+  private final AtomicLong workedNanos = new AtomicLong();
+  private final ConcurrentMap<String, LongAdder> drops = new ConcurrentHashMap<>();
+  private final AtomicLong callsLost = new AtomicLong();
+  private final AtomicLong roundsLost = new AtomicLong();
+  private volatile @Nullable String lastError;
+
+  /** The reason is one of a few fixed texts. */
+  public void dropped(String reason) {
+    LongAdder count = drops.get(reason);
+    if (count == null) {
+      LongAdder fresh = new LongAdder();
+      count = drops.putIfAbsent(reason, fresh);
+      count = count == null ? fresh : count;
+    }
+    count.increment();
+  }
+
+  /** Allocates nothing, since the usual error is that the heap is full. */
+  public void broke(Throwable error) {
+    callsLost.incrementAndGet();
+    lastError = nameOf(error);
+  }
+
+  /** The rule failed on a thread of Weft's, while it looked at what is running or waiting. */
+  public void failedInBackground(Throwable error) {
+    roundsLost.incrementAndGet();
+    lastError = nameOf(error);
+  }
+
+  public Map<String, Long> drops() {
+    Map<String, Long> counts = new TreeMap<>();
+    if (callsLost.get() > 0) {
+      counts.put("calls not measured: an error inside Weft", callsLost.get());
+    }
+    if (roundsLost.get() > 0) {
+      counts.put("periodic checks cut short: an error inside Weft", roundsLost.get());
+    }
+    for (Map.Entry<String, LongAdder> drop : drops.entrySet()) {
+      counts.put(drop.getKey(), drop.getValue().sum());
+    }
+    return counts;
+  }
+
+  public @Nullable String lastError() {
+    return lastError;
+  }
+
+  /** An estimate, from a sample of the calls. */
+  public double cpuSeconds() {
+    return (double) (meteredNanos.get() * HostThread.METER_EVERY + workedNanos.get()) / 1e9;
+  }
+
+  /** Adds CPU time that the rule has spent on a thread of its own. */
+  public void worked(long nanos) {
+    workedNanos.addAndGet(nanos);
+  }
+
+  void metered(long nanos) {
+    meteredNanos.addAndGet(Math.min(LONGEST_METERED_NANOS, nanos));
+  }
+
+  private static String nameOf(Throwable error) {
+    return error instanceof OutOfMemoryError ? OUT_OF_MEMORY : error.getClass().getName();
+  }
+}

@@ -1,0 +1,122 @@
+package dev.weft.core.probe.lifecycle;
+
+import dev.weft.core.path.Roots;
+import dev.weft.core.probe.FollowedEntities;
+import dev.weft.core.probe.Ids;
+import dev.weft.core.probe.RuleHealth;
+import dev.weft.core.probe.Services;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A rule's {@code notable}: of entities too many to trace, gives spans to the first, the longest,
+ * the failed and the last. Its callers hold no entity's monitor.
+ */
+final class NotableSampler {
+  private final LifecycleRule rule;
+  private final Timeline timeline;
+  private final Services services;
+  private final RuleHealth health;
+
+  NotableSampler(LifecycleRule rule, Timeline timeline, Services services, RuleHealth health) {
+    this.rule = rule;
+    this.timeline = timeline;
+    this.services = services;
+    this.health = health;
+  }
+
+  void met(Entity entity, Roots roots, Generation generation) {
+    PeerGroups groups =
+        rule.hasNotable && entity.isSampled(rule.share)
+            ? generation.peersOf(entity.root, rule.capacity)
+            : null;
+    if (groups != null) {
+      String name = rule.among == null ? entity.parentId : rule.among.text(roots);
+      if (groups.join(entity, String.valueOf(name), rule.first)) {
+        entity.traced = true;
+        keepParentOf(entity);
+      }
+    }
+  }
+
+  void finished(Entity entity, long now) {
+    PeerGroup peers = entity.peers;
+    if (peers == null) {
+      if (entity.traced) {
+        services.announceProgress(entity.root, now);
+      }
+      return;
+    }
+    if (entity.errorType != null && !entity.traced) {
+      if (peers.admitsFailure()) {
+        keep(entity, "failed");
+      } else {
+        health.dropped("failures without spans: too many among their peers");
+      }
+    }
+    peers.finished(entity);
+    peers.leave(now);
+  }
+
+  void tick(Generation generation, long now) {
+    for (Map.Entry<String, PeerGroups> root : generation.peersByRoot.entrySet()) {
+      release(root.getValue(), now, false);
+      if (root.getValue().removeSpent(now)) {
+        generation.peersByRoot.remove(root.getKey());
+      }
+    }
+    if (generation.peersByRoot.isEmpty()) {
+      return;
+    }
+    for (Entity entity : generation.all()) {
+      PeerGroup peers = entity.traced ? null : entity.peers;
+      OpenState open = entity.state;
+      if (peers != null
+          && open != null
+          && peers.admitsAsOverdue(entity.workNanos + rule.phases.workNanosIn(open, now))) {
+        keep(entity, "longest");
+      }
+    }
+  }
+
+  /** Gives spans to the candidates that have been held long enough, or else to all of them. */
+  void release(PeerGroups groups, long now, boolean workIsOver) {
+    for (PeerGroup peers : groups.all()) {
+      keepAll(peers.takeLongest(now, workIsOver), "longest");
+      keepAll(peers.takeLast(now, workIsOver), "last");
+    }
+  }
+
+  /** Traces an entity from now on, and sends the spans that it would have had so far. */
+  void keep(Entity entity, String reason) {
+    synchronized (entity) {
+      if (entity.traced || !entity.isSampled(rule.share)) {
+        return;
+      }
+      entity.traced = true;
+      entity.keptAs = reason;
+      for (PastState past : entity.takeHistory()) {
+        timeline.stateEnded(entity, past, Ids.newSeed(), false);
+      }
+      OpenState state = entity.state;
+      if (state != null && entity.ended && rule.endStates.contains(state.name)) {
+        timeline.finished(entity, state);
+      }
+    }
+    keepParentOf(entity);
+  }
+
+  private void keepAll(List<Entity> entities, String reason) {
+    for (Entity entity : entities) {
+      keep(entity, reason);
+    }
+  }
+
+  private void keepParentOf(Entity entity) {
+    FollowedEntities parents =
+        entity.parentRule == null ? null : services.followedBy(entity.parentRule);
+    if (parents != null && entity.parentId != null) {
+      parents.keepAsParent(entity.parentId);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.weft.core.rules;
+
+import dev.weft.core.support.Text;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A rule of which only the name and the verb have been read, so a patch can still change it. */
+final class DraftRule {
+  final String name;
+  final String verb;
+  final Node node;
+  final boolean fromPack;
+
+  DraftRule(String name, String verb, Node node, boolean fromPack) {
+    this.name = name;
+    this.verb = verb;
+    this.node = node;
+    this.fromPack = fromPack;
+  }
+
+  /** The one verb of an item, or the empty string for a patch. */
+  static String verbOf(Section item, Collection<String> verbs) {
+    List<String> present = new ArrayList<>(item.keys());
+    present.retainAll(verbs);
+    if (present.size() > 1) {
+      throw item.key(present.get(1))
+          .fault(
+              "a rule has one verb, and this has "
+                  + String.join(" and ", present)
+                  + "; start the second with \"- \"");
+    }
+    return present.isEmpty() ? "" : present.get(0);
+  }
+
+  /** Why an item with no verb cannot be used, given that it patches no included rule. */
+  static RuleFault noVerb(Section item, Collection<String> verbs, Collection<String> included) {
+    for (String key : item.keys()) {
+      String verb = key.equals("name") || key.equals("slow") ? null : Text.nearest(key, verbs);
+      if (verb != null) {
+        return item.key(key)
+            .fault("unknown verb " + Text.quote(key) + "; did you mean " + Text.quote(verb) + "?");
+      }
+    }
+    String addVerb = "add one of " + String.join(", ", verbs);
+    if (!item.has("name")) {
+      return item.fault(
+          "this rule has no verb; " + addVerb + ", or the name of an included rule to change");
+    }
+    String name = item.scalar("name").setting();
+    String nearest = Text.nearest(name, included);
+    return item.fault(
+        "this rule has no verb, and no included rule is named "
+            + Text.quote(name)
+            + "; "
+            + (nearest == null ? addVerb : "did you mean " + Text.quote(nearest) + "?"));
+  }
+
+  DraftRule patchedWith(Node patch) {
+    Map<String, Node.Entry> entries = new LinkedHashMap<>();
+    for (Node source : new Node[] {node, patch}) {
+      if (source.entries != null) {
+        entries.putAll(source.entries);
+      }
+    }
+    return new DraftRule(name, verb, new Node(node.place, null, null, entries, null), fromPack);
+  }
+}

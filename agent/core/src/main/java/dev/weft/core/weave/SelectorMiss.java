@@ -1,0 +1,56 @@
+package dev.weft.core.weave;
+
+import dev.weft.core.rules.Selector;
+import dev.weft.core.support.Text;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices a selector that names a class outright and finds nothing in it, so that its rule does not
+ * stay silent. Only the commonest causes are named; {@code check} has the whole class path to go
+ * on.
+ */
+final class SelectorMiss {
+  private SelectorMiss() {}
+
+  /** Null when the selector is about other classes too, or does pick a method. */
+  static @Nullable String explain(Selector selector, ClassFile file, Supertypes supertypes) {
+    if (!selector.namesOneClass()
+        || !selector.type().matches(file.name())
+        || picksFrom(file, selector)) {
+      return null;
+    }
+    String start =
+        file.name() + " is loaded, but declares no method that " + selector + " can weave; ";
+    for (String name : supertypes.of(file)) {
+      ClassFile supertype = name.startsWith("java.") ? null : supertypes.read(name);
+      if (supertype != null && picksFrom(supertype, selector)) {
+        return start + "it inherits one, so select " + name + "#" + selector.method();
+      }
+    }
+    List<String> names = new ArrayList<>();
+    for (ClassFile.Method method : file.methods()) {
+      if (!selector.matchesName(method.name())) {
+        names.add(method.name());
+      }
+    }
+    String nearest =
+        names.size() == file.methods().size()
+            ? Text.nearest(selector.method().toString(), names)
+            : null;
+    return start
+        + (nearest == null
+            ? "check shows what would match"
+            : "did you mean " + Text.quote(nearest) + "?");
+  }
+
+  private static boolean picksFrom(ClassFile file, Selector selector) {
+    for (ClassFile.Method method : file.methods()) {
+      if (method.canBeWoven() && method.isSelectedBy(selector)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}
