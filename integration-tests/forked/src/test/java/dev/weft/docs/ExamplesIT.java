@@ -1,5 +1,7 @@
 package dev.weft.docs;
 
+import dev.weft.testing.Manual;
+import dev.weft.testing.CodeBlock;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.Project;
@@ -30,13 +32,10 @@ class ExamplesIT {
     }
   }
 
-  static List<CodeBlock> examples() throws IOException {
-    try (Stream<Path> docs = Files.walk(Project.file("docs"))) {
-      return Stream.concat(Stream.of(Project.root().resolve("README.md")), docs.sorted())
-          .filter(page -> page.toString().endsWith(".md") && Files.exists(page))
-          .flatMap(page -> CodeBlock.in(page).stream())
-          .filter(block -> block.language().equals("yaml") && !FOREIGN.matcher(block.text()).find())
-          .toList();
-    }
+  static List<CodeBlock> examples() {
+    return Manual.pages().stream()
+        .flatMap(page -> CodeBlock.in(page).stream())
+        .filter(block -> block.language().equals("yaml") && !FOREIGN.matcher(block.text()).find())
+        .toList();
   }
 }

@@ -1,8 +1,9 @@
 package dev.weft.pitfalls;
 
+import dev.weft.testing.Manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.docs.CodeBlock;
+import dev.weft.testing.CodeBlock;
 import dev.weft.testing.Fork;
 import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdks;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 @InSuite(Suite.CI)
 class SlowRequestIT {
   private static final Path PAGE = Project.file("docs/slow-request.md");
-  private static final String WEFT = "java -jar weft-agent.jar ";
+  
 
   private static final String SHOP =
       """
@@ -65,12 +66,9 @@ class SlowRequestIT {
   @Test
   void pageLeadsFromAPidToTheCauseOfASlowRequest() throws Exception {
     List<String> commands =
-        CodeBlock.in(PAGE).stream()
-            .filter(block -> block.language().equals("sh"))
-            .flatMap(block -> block.text().lines())
-            .toList();
-    assertThat(commands).hasSize(4).allMatch(command -> command.startsWith(WEFT));
-    Path jar = fatJar();
+ Manual.commandsIn(PAGE).stream().map(words -> String.join(" ", words)).toList();
+ assertThat(commands).hasSize(4);
+Path jar = fatJar();
 
     try (Fork shop =
         Jvm.jar(jar)
@@ -107,24 +105,21 @@ class SlowRequestIT {
               .orElseThrow()
               .text());
       shop.awaitStderr("reloaded");
-      assertThat(run(shop, WEFT + "check rules.yaml --classpath " + jar))
+      assertThat(run(shop, "check rules.yaml --classpath " + jar))
           .contains("shop.Orders#checkout", "shop.Stock#reserve", "2 methods, 0 faults");
-      assertThat(run(shop, WEFT + "status 4242")).containsPattern("time +\\w+ +2 ");
+      assertThat(run(shop, "status 4242")).containsPattern("time +\\w+ +2 ");
       run(shop, commands.get(3));
     }
   }
 
   private static String run(Fork shop, String command) {
-    Object[] words = command.replace(WEFT, "").replace("4242", "" + shop.pid()).split(" ");
-    String o =
-        Jvm.jar(Project.agentJar())
+    Object[] words = command.replace("4242", "" + shop.pid()).split(" ");
+    return        Jvm.jar(Project.agentJar())
             .in(shop.folder())
             .withArguments(words)
             .runToExit()
             .succeeded()
             .stdout();
-    System.out.println(o);
-    return o;
   }
 
   /** Each is a little slower than the last, so that in time the slowest is one with a stack. */

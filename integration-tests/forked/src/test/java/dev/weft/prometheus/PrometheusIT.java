@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weft.docs.CodeBlock;
+import dev.weft.testing.CodeBlock;
 import dev.weft.fixtures.export.Applicant;
 import dev.weft.sim.Simulator;
 import dev.weft.testing.Alone;

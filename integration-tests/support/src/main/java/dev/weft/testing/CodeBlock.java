@@ -1,6 +1,5 @@
-package dev.weft.docs;
+package dev.weft.testing;
 
-import dev.weft.testing.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,0 +1,58 @@
+package dev.weft.yarn;
+
+import static dev.weft.testing.Jvm.weft;
+import static dev.weft.yarn.SimulatedCluster.Size.mb;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weft.testing.Fork;
+import dev.weft.testing.InSuite;
+import dev.weft.testing.Manual;
+import dev.weft.testing.Project;
+import dev.weft.testing.Suite;
+import dev.weft.yarn.SimulatedCluster.Size;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Runs the commands of {@code docs/stuck.md} on a ResourceManager that started without Weft. */
+@InSuite(Suite.CI)
+class StuckApplicationIT {
+  private static final String MAXIMUM = "yarn.scheduler.capacity.root.eng.maximum-capacity";
+  private static final Map<String, String> QUEUES =
+      WatchedScheduler.queues(
+          Map.of("root.eng", 70, "root.eng.etl", 50, "root.eng.adhoc", 50, "root.ops", 30));
+
+  private final List<List<String>> commands = Manual.commandsIn(Project.file("docs/stuck.md"));
+  private Map<String, String> ours = Map.of();
+
+  @Test
+  void pageLeadsFromAPidToTheSettingThatHoldsAnApplicationBack() {
+    SchedulerSetUp setUp = new SchedulerSetUp(Hadoop.LATEST, Scheduler.CAPACITY, false, false);
+    try (WatchedScheduler watched = new WatchedScheduler("stuck", setUp, QUEUES, null)) {
+      watched.cluster.set(MAXIMUM, 70);
+      watched.addNode(new Size(8192, 64), "");
+      String alice = watched.submit("alice", "root.eng.etl", mb(5632), "");
+      watched.awaitContainers(alice, 1);
+      String bob = watched.submit("bob", "root.eng.adhoc", mb(512), "");
+      ours =
+          Map.of("4242", "" + watched.cluster.jvm().pid(), "application_1767225600000_0042", bob);
+      assertThat(commands).hasSize(4);
+
+      run(0);
+      assertThat(run(1))
+          .startsWith(bob + " has waited ")
+          .containsSubsequence("root.eng is at its maximum", "Held by", alice, MAXIMUM, "now 70");
+      Fork.patiently().untilAsserted(() -> assertThat(run(2)).contains("root.eng.adhoc"));
+      watched.lift(MAXIMUM);
+      watched.awaitContainers(bob, 1);
+      assertThat(run(1)).startsWith(bob + " is not waiting");
+      run(3);
+    }
+  }
+
+  private String run(int command) {
+    Object[] words =
+        commands.get(command).stream().map(word -> ours.getOrDefault(word, word)).toArray();
+    return weft(words).succeeded().stdout();
+  }
+}
