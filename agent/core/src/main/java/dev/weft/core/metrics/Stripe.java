@@ -17,7 +17,7 @@ final class Stripe extends SampleBuffer {
 
   private volatile long state;
 
-  @SuppressWarnings({"unused", "MultiVariableDeclaration"}) // padding, like the tally's own
+  @SuppressWarnings({"unused", "MultiVariableDeclaration"}) // padding, as in SampleBuffer
   private long after1, after2, after3, after4, after5, after6, after7;
 
   /** The reader's own. */

@@ -26,7 +26,7 @@ public class TimedSite extends Site {
   private final Fields attributesIfThrown;
   private final Fields details;
   private final @Nullable AsyncCalls async;
-  private final SeriesCache shortcut;
+  private final SeriesCache seriesCache;
   private final long slowNanos;
   private final String defaultSpanName;
 
@@ -40,7 +40,7 @@ public class TimedSite extends Site {
     this.async = probe.async;
     this.details = probe.details.at(method.name());
     this.defaultSpanName = method.shortName();
-    this.shortcut =
+    this.seriesCache =
         new SeriesCache(
             tap,
             attributes,
@@ -108,7 +108,7 @@ public class TimedSite extends Site {
 
   @Override
   protected final boolean exitQuickly(long nanos, @Nullable Object firstSlot, Writer writer) {
-    Timer series = shortcut.seriesFor(firstSlot);
+    Timer series = seriesCache.seriesFor(firstSlot);
     if (series == null || nanos > slowNanos || probe.hasProxies || needsEveryEnd()) {
       return false;
     }
@@ -187,7 +187,7 @@ public class TimedSite extends Site {
   private Timer lookUp(Call call, Key key, @Nullable String errorType) {
     Timer series = probe.durations.series(key);
     if (errorType == null && !probe.durations.isOverflow(series)) {
-      shortcut.learn(call, series);
+      seriesCache.learn(call, series);
     }
     return series;
   }

@@ -26,15 +26,15 @@ final class Look {
     this.apps = in.each(paths.applications, in.scheduler());
   }
 
-  List<AskingApplication> sightings() {
-    List<AskingApplication> sightings = new ArrayList<>();
+  List<AskingApplication> askingApplications() {
+    List<AskingApplication> askers = new ArrayList<>();
     for (Object app : apps) {
-      AskingApplication sighting = paths.apps.sight(in, app);
-      if (sighting != null) {
-        sightings.add(sighting);
+      AskingApplication asker = paths.apps.sight(in, app);
+      if (asker != null) {
+        askers.add(asker);
       }
     }
-    return sightings;
+    return askers;
   }
 
   Set<String> applicationIds() {

@@ -124,11 +124,11 @@ final class SchedulerPoller extends Ticker {
       return;
     }
     Look look = new Look(paths, in);
-    List<AskingApplication> sightings = look.sightings();
-    boolean due = ledger.sighted(sightings, nowMillis());
+    List<AskingApplication> askers = look.askingApplications();
+    boolean due = ledger.sighted(askers, nowMillis());
     long silenceMillis = paths.silenceMillis(in);
     long stalledMillis = stalledMillis();
-    if (due || (requested && !sightings.isEmpty())) {
+    if (due || (requested && !askers.isEmpty())) {
       long stalledSeconds = stalledMillis > silenceMillis ? stalledMillis / 1000 : 0;
       Map<String, Diagnosis> diagnoses = look.diagnose(nowMillis(), stalledSeconds);
       ledger.judge(diagnoses, nowMillis(), silenceMillis + PATIENCE_PAST_SILENCE_MILLIS);

@@ -31,9 +31,9 @@ final class Stretch {
   private long gapMillis = FIRST_GAP_MILLIS / 2;
 
   /** The unseen time is how long it had waited before Weft was there to look. */
-  Stretch(AskingApplication sighting, Diagnosis diagnosis, long startMillis, long unseenMillis) {
-    this.application = sighting.application;
-    this.waitsFor = sighting.forAm ? "am" : "tasks";
+  Stretch(AskingApplication asker, Diagnosis diagnosis, long startMillis, long unseenMillis) {
+    this.application = asker.application;
+    this.waitsFor = asker.forAm ? "am" : "tasks";
     this.diagnosis = diagnosis;
     this.startMillis = startMillis;
     this.unseenMillis = unseenMillis;

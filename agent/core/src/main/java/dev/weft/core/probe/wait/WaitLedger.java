@@ -35,7 +35,7 @@ final class WaitLedger {
   private final Audience audience;
   private final Map<String, Waiter> waiters = new LinkedHashMap<>();
   private final Deque<Stretch> ended = new ArrayDeque<>();
-  private long lastSightingMillis;
+  private long lastRoundMillis;
   private boolean closed;
 
   WaitLedger(long afterMillis, Audience audience) {
@@ -48,30 +48,30 @@ final class WaitLedger {
   }
 
   /** Takes all who ask now, and returns whether it is time to look at why. */
-  synchronized boolean sighted(List<AskingApplication> sightings, long nowMillis) {
+  synchronized boolean sighted(List<AskingApplication> askers, long nowMillis) {
     if (closed) {
       return false;
     }
-    long freshMillis = FRESH_MILLIS + (waiters.isEmpty() ? 0 : nowMillis - lastSightingMillis);
+    long freshMillis = FRESH_MILLIS + (waiters.isEmpty() ? 0 : nowMillis - lastRoundMillis);
     Map<String, Waiter> before = new HashMap<>(waiters);
     boolean needsLook = false;
-    for (AskingApplication sighting : sightings) {
-      Waiter waiter = before.remove(sighting.application);
-      if (waiter == null || !waiter.isSameWaitAs(sighting)) {
+    for (AskingApplication asker : askers) {
+      Waiter waiter = before.remove(asker.application);
+      if (waiter == null || !waiter.isSameWaitAs(asker)) {
         if (waiter != null) {
           waiter.over(nowMillis);
         }
-        waiter = newWaiter(sighting, nowMillis, freshMillis);
-        waiters.put(sighting.application, waiter);
+        waiter = newWaiter(asker, nowMillis, freshMillis);
+        waiters.put(asker.application, waiter);
       }
-      waiter.seen(sighting, nowMillis);
+      waiter.seen(asker, nowMillis);
       needsLook |= waiter.needsLook(nowMillis);
     }
     for (Map.Entry<String, Waiter> served : before.entrySet()) {
       served.getValue().over(nowMillis);
       waiters.remove(served.getKey());
     }
-    lastSightingMillis = nowMillis;
+    lastRoundMillis = nowMillis;
     return needsLook;
   }
 
@@ -143,11 +143,11 @@ final class WaitLedger {
     return open;
   }
 
-  private Waiter newWaiter(AskingApplication sighting, long nowMillis, long freshMillis) {
-    long age = sighting.forAm ? Math.max(0, nowMillis - sighting.createdMillis) : 0;
+  private Waiter newWaiter(AskingApplication asker, long nowMillis, long freshMillis) {
+    long age = asker.forAm ? Math.max(0, nowMillis - asker.createdMillis) : 0;
     return age <= freshMillis
-        ? new Waiter(sighting, nowMillis - age, 0, afterMillis, this::ended)
-        : new Waiter(sighting, nowMillis, age, afterMillis, this::ended);
+        ? new Waiter(asker, nowMillis - age, 0, afterMillis, this::ended)
+        : new Waiter(asker, nowMillis, age, afterMillis, this::ended);
   }
 
   private void ended(Stretch stretch) {

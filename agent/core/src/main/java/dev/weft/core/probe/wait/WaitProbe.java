@@ -29,7 +29,7 @@ public final class WaitProbe extends Probe {
   private final WaitLedger ledger;
   private final long periodNanos;
   private final long deadlineNanos;
-  private volatile @Nullable SchedulerPoller lookout;
+  private volatile @Nullable SchedulerPoller poller;
   private boolean closed;
 
   public WaitProbe(Rule rule, Services services) {
@@ -61,17 +61,17 @@ public final class WaitProbe extends Probe {
 
   /** Takes a fresh look, and answers for one application or for all that wait. */
   public Map<String, Object> answer(@Nullable String application) throws InterruptedException {
-    SchedulerPoller looking = lookout();
-    boolean inTime = looking.lookNow(deadlineNanos);
+    SchedulerPoller current = poller();
+    boolean inTime = current.lookNow(deadlineNanos);
     List<Object> waits = ledger.bodies(application);
     Map<String, Object> answer = new LinkedHashMap<>();
     if (application != null) {
       answer.put("application", application);
-      answer.put("known", looking.knows(application) || (!inTime && !waits.isEmpty()));
+      answer.put("known", current.knows(application) || (!inTime && !waits.isEmpty()));
     }
     answer.put("waits", waits);
     if (!inTime) {
-      SchedulerPoller.Round round = looking.underWay();
+      SchedulerPoller.Round round = current.underWay();
       answer.put(
           "delayed",
           round == null ? "The look did not finish in time." : round.delay(System.nanoTime()));
@@ -98,12 +98,12 @@ public final class WaitProbe extends Probe {
 
   @Override
   public void tick(long now) {
-    SchedulerPoller looking = lookout;
-    SchedulerPoller.Round round = looking == null ? null : looking.underWay();
+    SchedulerPoller current = poller;
+    SchedulerPoller.Round round = current == null ? null : current.underWay();
     if (round != null) {
       reportIfBlocked(round, now);
-    } else if ((looking == null || !looking.isBusy()) && isAnythingAskedFor()) {
-      lookout().rouse();
+    } else if ((current == null || !current.isBusy()) && isAnythingAskedFor()) {
+      poller().rouse();
     }
   }
 
@@ -128,8 +128,8 @@ public final class WaitProbe extends Probe {
   @Override
   public synchronized void close() {
     closed = true;
-    if (lookout != null) {
-      lookout.stop();
+    if (poller != null) {
+      poller.stop();
     }
     ledger.close();
     super.close();
@@ -159,13 +159,13 @@ public final class WaitProbe extends Probe {
     }
   }
 
-  private synchronized SchedulerPoller lookout() {
-    if (lookout == null) {
-      lookout = new SchedulerPoller(this, paths, ledger, periodNanos);
+  private synchronized SchedulerPoller poller() {
+    if (poller == null) {
+      poller = new SchedulerPoller(this, paths, ledger, periodNanos);
       if (!closed) {
-        lookout.start();
+        poller.start();
       }
     }
-    return lookout;
+    return poller;
   }
 }

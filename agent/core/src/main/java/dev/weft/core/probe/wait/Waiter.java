@@ -18,7 +18,7 @@ final class Waiter {
   private final long afterMillis;
   private final long sinceMillis;
   private final Consumer<Stretch> onEnd;
-  private AskingApplication sighting;
+  private AskingApplication asker;
   private long unseenMillis;
   private long seenMillis;
 
@@ -35,12 +35,12 @@ final class Waiter {
   private long rivalMillis;
 
   Waiter(
-      AskingApplication sighting,
+      AskingApplication asker,
       long sinceMillis,
       long unseenMillis,
       long afterMillis,
       Consumer<Stretch> onEnd) {
-    this.sighting = sighting;
+    this.asker = asker;
     this.sinceMillis = sinceMillis;
     this.unseenMillis = unseenMillis;
     this.afterMillis = afterMillis;
@@ -56,14 +56,14 @@ final class Waiter {
   }
 
   boolean isSameWaitAs(AskingApplication later) {
-    return later.forAm == sighting.forAm && later.createdMillis == sighting.createdMillis;
+    return later.forAm == asker.forAm && later.createdMillis == asker.createdMillis;
   }
 
   void seen(AskingApplication latest, long nowMillis) {
-    if (latest.granted != sighting.granted) {
+    if (latest.granted != asker.granted) {
       headwayMillis = nowMillis;
     }
-    sighting = latest;
+    asker = latest;
     seenMillis = nowMillis;
   }
 
@@ -128,7 +128,7 @@ final class Waiter {
 
   private void begin(Diagnosis diagnosis, long nowMillis) {
     long start = open != null ? end("changed", rivalMillis) : Math.min(headwayMillis, nowMillis);
-    open = new Stretch(sighting, diagnosis, start, unseenMillis);
+    open = new Stretch(asker, diagnosis, start, unseenMillis);
     open.lastUntil(nowMillis);
     unseenMillis = 0;
     rival = null;
