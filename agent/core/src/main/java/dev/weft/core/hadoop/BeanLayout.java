@@ -43,7 +43,7 @@ final class BeanLayout {
     madeAt = System.nanoTime();
   }
 
-  /** By what follows {@code name=} in their ObjectName. */
+  /** The beans, by what follows {@code name=} in their ObjectName. */
   Map<String, Bean> beans() {
     return beans;
   }
@@ -69,7 +69,9 @@ final class BeanLayout {
     }
   }
 
-  /** A set, because rules that share a metric may repeat an entry, and a series counts once. */
+  /**
+   * Returns a set, because rules that share a metric may repeat an entry, and a series counts once.
+   */
   private static Set<String> rates(Metric metric, Point point, List<BeanNames> entries) {
     Set<String> rates = new HashSet<>();
     for (BeanNames entry : entries) {

@@ -71,7 +71,10 @@ final class BeanTemplate {
     return filled.append(template, from, template.length()).toString();
   }
 
-  /** As in a URL. ObjectName's own quotes would do only where a place is a whole value. */
+  /**
+   * Escapes with percent signs, as a URL does. ObjectName's own quotes would do only where a place
+   * is a whole value.
+   */
   private static String escape(String value) {
     StringBuilder escaped = new StringBuilder();
     for (int i = 0; i < value.length(); i++) {

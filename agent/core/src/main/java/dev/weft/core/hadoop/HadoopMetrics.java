@@ -100,7 +100,9 @@ final class HadoopMetrics {
     return setContext.invoke(addRecord.invoke(collector, name), "weft");
   }
 
-  /** Not through the builder's {@code tag}, which would fill Hadoop's cache with user names. */
+  /**
+   * Avoids the builder's own {@code tag} method, which would fill Hadoop's cache with user names.
+   */
   void addTag(Object record, String name, String value) throws ReflectiveOperationException {
     addTag.invoke(record, newTag.newInstance(info.invoke(null, name, name), value));
   }

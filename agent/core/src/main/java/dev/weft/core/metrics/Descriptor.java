@@ -14,7 +14,7 @@ public final class Descriptor<S extends Series> {
   final @Nullable Hierarchy hierarchy;
   final Class<S> type;
 
-  /** How much is recorded for one of its unit. */
+  /** How many recorded units make one exported unit. */
   private final int scale;
 
   private Descriptor(
@@ -67,7 +67,10 @@ public final class Descriptor<S extends Series> {
     return new Descriptor<>(prefix + "." + name, kind, unit, description, nesting, type, scale);
   }
 
-  /** Weft's own are few, and say what was lost for as long as their rule lasts. */
+  /**
+   * The series of Weft's own metrics are few, and say what was lost for as long as their rule
+   * lasts.
+   */
   boolean neverEnds() {
     return name.startsWith("weft.rule.");
   }

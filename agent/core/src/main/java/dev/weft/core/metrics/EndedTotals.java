@@ -23,7 +23,7 @@ final class EndedTotals {
   private final List<String> names;
   private final int limit;
 
-  /** The longest ended come first. */
+  /** The series that ended earliest come first. */
   private final Map<Attributes, Point> recent = new LinkedHashMap<>();
 
   private final Map<Key, Point> older = new HashMap<>();

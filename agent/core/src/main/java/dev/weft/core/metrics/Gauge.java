@@ -54,7 +54,10 @@ public final class Gauge extends Series {
     return set;
   }
 
-  /** Only after a reading of zero, since a receiver takes a gauge's last value to stand. */
+  /**
+   * Ends the gauge only after a reading of zero, since a receiver takes a gauge's last value to
+   * stand.
+   */
   @Override
   boolean seal() {
     ended = !set;

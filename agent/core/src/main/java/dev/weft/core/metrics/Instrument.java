@@ -223,7 +223,7 @@ public final class Instrument<S extends Series> {
     return series;
   }
 
-  /** False when another thread was first. */
+  /** Stores a series under its key. Returns false when another thread stored one first. */
   private boolean keep(ConcurrentMap<Key, S> all, Key key, S series) {
     if (all.putIfAbsent(key, series) != null) {
       series.release();

@@ -79,7 +79,10 @@ public final class Key {
     return position < size ? values[position] : null;
   }
 
-  /** The same with the other values absent. Each call fills and returns the same object. */
+  /**
+   * Returns this key with values only at these positions. Each call fills and returns the same
+   * object.
+   */
   Key keeping(boolean[] positions) {
     if (narrowed == null) {
       narrowed = new Key();

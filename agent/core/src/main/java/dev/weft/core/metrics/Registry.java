@@ -67,7 +67,10 @@ public final class Registry {
     return enrol(instrument).acquire(instrument.descriptor, attributes);
   }
 
-  /** Not done by its constructor, because a rule that is only checked must leave no trace. */
+  /**
+   * An instrument enrols at its first use and not as it is made, because a rule that is only
+   * checked must leave no trace.
+   */
   Family enrol(Instrument<?> instrument) {
     String identity = instrument.descriptor.identity();
     if (!families.containsKey(identity)) {

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Samples that have not been read yet, for one thread at a time.
  *
- * <p>Memory follows use. They gather in a buffer of up to 4 KB, which the reader folds. A tally
- * that outgrows it is busy. A fixed number of those per JVM count each sample straight into a flat
+ * <p>Memory follows use. Samples gather in an array of up to 4 KB, which the reader empties. A buffer that outgrows it is busy. A fixed number of those per JVM count each sample straight into a flat
  * array of buckets, which grows with their longest sample to at most 41 KB. The others fold their
  * buffer into a packed HdrHistogram of the same buckets.
  */
@@ -138,7 +137,7 @@ class SampleBuffer {
     }
   }
 
-  /** Returns how many samples they hold. */
+  /** Returns how many samples the buckets hold. */
   private long copyBucketsTo(Distribution.Builder total, double scale) {
     double lowest = (double) min / scale;
     double highest = (double) max / scale;
@@ -176,7 +175,10 @@ class SampleBuffer {
     return packed != null ? packed.getCountAtValue(lowestIn(bucket)) : flat[bucket];
   }
 
-  /** To the end of this sample's doubling, so that the array seldom grows. */
+  /**
+   * Returns a length that reaches the next power of two above this sample, so that the array seldom
+   * grows.
+   */
   private static int lengthFor(long nanos) {
     return ((bucketOf(nanos) >> BUCKET_BITS) + 1) << BUCKET_BITS;
   }

@@ -50,7 +50,7 @@ public abstract class Series {
     return known[1];
   }
 
-  /** A cache should let go of one that has. */
+  /** Whether the series has ended. A cache should then let go of it. */
   public abstract boolean hasEnded();
 
   /** How many durations or counts it held when it was last read. */
@@ -105,7 +105,7 @@ public abstract class Series {
         : Point.ofNumber(attributes, startEpochNanos, value);
   }
 
-  /** False when it has ended, or been swept away. */
+  /** Counts one more user. Returns false when the series has ended, or been swept away. */
   final boolean retain() {
     for (int now = users.get(); now != DEAD && !hasEnded(); now = users.get()) {
       if (users.compareAndSet(now, now + 1)) {

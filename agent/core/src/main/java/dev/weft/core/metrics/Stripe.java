@@ -20,17 +20,17 @@ final class Stripe extends SampleBuffer {
   @SuppressWarnings({"unused", "MultiVariableDeclaration"}) // padding, as in SampleBuffer
   private long after1, after2, after3, after4, after5, after6, after7;
 
-  /** The reader's own. */
+  /** Samples that were drained but are not yet in the total. Only the reader uses this. */
   private @Nullable Distribution drained;
 
-  /** One whose lock is never free. */
+  /** Returns a stripe whose lock is never free. */
   static Stripe sealed() {
     Stripe stripe = new Stripe();
     stripe.state = LOCKED;
     return stripe;
   }
 
-  /** False, at once, when another thread is here. */
+  /** Records a sample, or returns false at once if another thread holds the lock. */
   boolean tryRecord(long nanos) {
     if (STATE.getAndSet(this, LOCKED) == LOCKED) {
       return false;
@@ -72,7 +72,10 @@ final class Stripe extends SampleBuffer {
     drained = null;
   }
 
-  /** Also gives back its flat array, since it has fallen silent. */
+  /**
+   * Takes the lock if nothing is recorded, and then gives back the flat array, since the stripe has
+   * fallen silent.
+   */
   boolean lockIfEmpty() {
     boolean locked = STATE.compareAndSet(this, EMPTY, LOCKED);
     if (locked) {

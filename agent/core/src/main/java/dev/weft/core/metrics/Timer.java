@@ -23,17 +23,17 @@ public final class Timer extends Series {
   /** The stripes of a series that has ended. Writers find them taken, and so pay for no check. */
   private static final Stripe[] SEALED = {Stripe.sealed()};
 
-  /** Apart as well, since most threads never leave it. */
+  /** The first stripe also has a field of its own, since most threads use no other. */
   private final Stripe first = new Stripe();
 
-  /** Always a power of two of them. */
+  /** The number of stripes is always a power of two. */
   private volatile Stripe[] stripes = {first};
 
   private volatile boolean beingRead;
   private volatile @Nullable Exemplar exemplar;
   private volatile @Nullable Point total;
 
-  /** How much is recorded for one of the unit that is read. */
+  /** How many recorded units make one exported unit, as 10^9 nanoseconds make a second. */
   private final int scale;
 
   Timer(Attributes attributes) {
@@ -72,7 +72,10 @@ public final class Timer extends Series {
     }
   }
 
-  /** For a cache. False, with nothing recorded, when the series has ended. */
+  /**
+   * Records for a caller that caches the series. Returns false, and records nothing, when the
+   * series has ended.
+   */
   public boolean recordUnlessEnded(long nanos, Writer writer) {
     long clamped = clamp(nanos);
     return (writer.stripe == 0 ? first : stripeAt(writer.stripe)).tryRecord(clamped)

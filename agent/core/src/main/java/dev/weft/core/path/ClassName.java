@@ -28,7 +28,9 @@ final class ClassName extends Accessor {
     this.getter = getter;
   }
 
-  /** Null when this member of a class is none of its names. */
+  /**
+   * Returns the reader for a step such as {@code .simpleName}, or null if the step reads no name.
+   */
   static @Nullable ClassName readBy(Member member) {
     for (ClassName name : new ClassName[] {FULL, SIMPLE, TYPE, CANONICAL}) {
       if (member.methodNames().contains(name.getter)) {

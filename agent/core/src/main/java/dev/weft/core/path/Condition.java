@@ -41,7 +41,7 @@ public final class Condition {
     return true;
   }
 
-  /** Its first clause, if that holds for just one text. */
+  /** Returns the first clause if it requires exactly one text, else null. */
   public @Nullable Clause firstEquality() {
     return clauses.length > 0 && clauses[0].mustMatch && clauses[0].isOneText ? clauses[0] : null;
   }
@@ -106,7 +106,7 @@ public final class Condition {
       return value;
     }
 
-    /** Only for a {@link Condition#firstEquality}. */
+    /** The hash of the one text that a {@link Condition#firstEquality} clause requires. */
     public int hashOfText() {
       return hashOfText;
     }

@@ -33,7 +33,10 @@ public final class HotPaths {
     anyIsHot = true;
   }
 
-  /** Does nothing unless one of them is hot. It takes milliseconds, so no host thread calls it. */
+  /**
+   * Does nothing unless a path of these values is hot. It takes milliseconds, so no host thread
+   * calls it.
+   */
   public void compileAmong(Collection<Value> values) {
     Set<Value> choices = new LinkedHashSet<>();
     for (Value value : values) {

@@ -48,7 +48,7 @@ public final class Lookup extends Step {
     return from instanceof List ? ((List<?>) from).get(index) : Array.get(from, index);
   }
 
-  /** Negative for what has no indexes. */
+  /** Returns -1 for an object that is no list or array. */
   private static int sizeOf(Object from) {
     if (from instanceof List) {
       return ((List<?>) from).size();

@@ -16,7 +16,7 @@ public final class Member extends Step {
   private final String name;
   private final boolean call;
 
-  /** This step's own, so that it lists just the classes that its path has met. */
+  /** Each step has its own cache, so that it lists just the classes that its path has met. */
   private volatile @Nullable PerClass<Accessor> accessors;
 
   Member(String name, boolean call) {

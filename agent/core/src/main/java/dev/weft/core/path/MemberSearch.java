@@ -25,13 +25,13 @@ public abstract class MemberSearch<T, R> {
 
   protected abstract List<T> interfacesOf(T type);
 
-  /** Null unless it is an array. */
+  /** Returns the way to read an array's length, or null if the type is no array. */
   protected abstract @Nullable R lengthOf(T type);
 
   /** The field of this name that the owner itself declares, if it {@link #isReadable}. */
   protected abstract @Nullable R field(T owner, String name);
 
-  /** The same for a method that takes nothing and returns something. */
+  /** Like {@link #field}, for a method that takes nothing and returns something. */
   protected abstract @Nullable R getter(T owner, String name);
 
   /** The field, else the getter, else null. */

@@ -38,7 +38,7 @@ final class PathCompiler {
   static final String OBJECT = "Ljava/lang/Object;";
   static final String ROOTS = Type.getDescriptor(Roots.class);
 
-  /** Of every method that reads a value or a path. */
+  /** The descriptor of every generated method that reads a value or a path. */
   private static final String READ = "(" + ROOTS + ")" + OBJECT;
 
   private final ClassWriter out =
@@ -99,7 +99,10 @@ final class PathCompiler {
     code.visitMaxs(0, 0);
   }
 
-  /** The first alternative that gives something; a failure only if all of them fail. */
+  /**
+   * Writes a method that returns the first alternative that is present, and a failure only if all
+   * of them fail.
+   */
   private void writeChoice(String name, List<Path> alternatives) {
     if (alternatives.size() == 1) {
       writePath(name, alternatives.get(0));

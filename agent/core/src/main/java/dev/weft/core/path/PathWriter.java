@@ -192,7 +192,7 @@ final class PathWriter {
     code.visitInsn(ARETURN);
   }
 
-  /** Null for the few that reflection can read and a handle cannot, and for static members. */
+  /** Returns null for a static member, and for the few members that only reflection can read. */
   private static @Nullable MethodHandle handleOf(AccessibleObject target) {
     try {
       MethodHandle handle =

@@ -32,7 +32,7 @@ final class ScalaMap {
     content = get.getReturnType().getMethod("get");
   }
 
-  /** Null for any other class. */
+  /** Returns null unless the class is one of Scala's maps. */
   static @Nullable ScalaMap readerOf(Class<?> type) {
     return READERS.of(type).orElse(null);
   }

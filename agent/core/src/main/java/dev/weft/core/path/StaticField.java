@@ -14,7 +14,7 @@ public final class StaticField {
   private final String name;
 
   /**
-   * Parses one.
+   * Parses a field's name.
    *
    * @throws IllegalArgumentException with a message for the user
    */
@@ -32,7 +32,7 @@ public final class StaticField {
     return className;
   }
 
-  /** Its value in that class, of which the JDK's own private fields are never read. */
+  /** Reads the field from its class. The JDK's own private fields are never read. */
   public @Nullable Object read(Class<?> owner) throws ReflectiveOperationException {
     Field field = owner.getDeclaredField(name);
     if (!Modifier.isStatic(field.getModifiers())) {

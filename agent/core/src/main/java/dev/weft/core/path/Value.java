@@ -20,7 +20,7 @@ public final class Value {
 
   private static final AtomicInteger IDS = new AtomicInteger();
 
-  /** What compiled code knows it by. */
+  /** The number by which compiled code selects this value. */
   final int id = IDS.getAndIncrement();
 
   private volatile @Nullable CompiledPaths compiled;
@@ -29,7 +29,8 @@ public final class Value {
   private final Value @Nullable [] parts;
 
   /**
-   * With these, each alternative is a name, and counts only if the condition in its place holds.
+   * When this is set, each alternative is a name, which counts only if the condition at the same
+   * index holds.
    */
   private final Condition @Nullable [] cases;
 
@@ -109,7 +110,7 @@ public final class Value {
     return object == null ? null : textOf(object);
   }
 
-  /** Like {@link #text}, for a reader that is not its rule: a failure is not counted. */
+  /** Like {@link #text}, for a reader other than the value's own rule: a failure is not counted. */
   public @Nullable String textUnlessItFails(Roots roots) {
     Object scalar = toScalar(follow(roots), MAX_TEXT_LENGTH);
     return scalar == null || scalar instanceof PathFailure ? null : scalar.toString();
@@ -225,7 +226,10 @@ public final class Value {
     return lastFailure;
   }
 
-  /** Fails only when every alternative does: one that is merely null belongs to this version. */
+  /**
+   * Fails only when every alternative does. An alternative that gives null fits this version of the
+   * host, so the value is then merely absent.
+   */
   @Nullable Object follow(Roots roots) {
     CompiledPaths code = compiled;
     if (code != null) {

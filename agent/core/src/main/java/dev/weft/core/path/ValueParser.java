@@ -17,7 +17,10 @@ import java.util.List;
  * </pre>
  */
 final class ValueParser {
-  /** Without {@code application}, which is too likely a word in a label to make it a path. */
+  /**
+   * The words that make a label a path. {@code application} is left out, since a label is likely to
+   * mean it as a plain word.
+   */
   private static final List<String> ROOTS =
       Arrays.asList("this", "arg0", "result", "error", "method", "service");
 

@@ -14,19 +14,22 @@ public final class Call implements Roots {
   final int position;
   Site site;
 
-  /** Set when it shares its call to the hook. */
+  /** The group whose one call to the hook this call shares, or null for a site on its own. */
   @Nullable SiteGroup group;
 
-  /** The call of its group that it is directly inside, which ends right after it. */
+  /** The next call outwards in the same group, which ends right after this one. */
   @Nullable Call outerInGroup;
 
   int outerContext;
   boolean metered;
 
-  /** When a call that may get stuck started, else 0. Writing it publishes the call to the watch. */
+  /**
+   * When a call that may get stuck started, else 0. Writing this field publishes the call to {@link
+   * RunningCalls}.
+   */
   volatile long watchedSince;
 
-  /** The {@link #watchedSince} that was last reported. Only the watch uses it. */
+  /** The {@link #watchedSince} that was last reported. Only {@link RunningCall} uses it. */
   long reportedSince;
 
   /** What {@link EntryValues} read as the call started. */
@@ -71,7 +74,7 @@ public final class Call implements Roots {
     return thread.writer;
   }
 
-  /** Never zero. */
+  /** Returns a random number that is never zero, and so is a valid id. */
   public long random() {
     return thread.random();
   }
@@ -91,7 +94,7 @@ public final class Call implements Roots {
     return false;
   }
 
-  /** Keeps something from entry to exit. */
+  /** Keeps a site's own state from the call's entry to its exit. */
   public void attach(Object state) {
     attachment = state;
   }
@@ -118,7 +121,10 @@ public final class Call implements Roots {
     return label;
   }
 
-  /** For a tap that {@link Tap#replacesResult} and reads {@code result}. */
+  /**
+   * Changes what the host's method returns. The tap must declare {@link Tap#replacesResult} and
+   * read {@code result}.
+   */
   public void replaceResult(Object replacement) {
     result = replacement;
   }
@@ -146,7 +152,10 @@ public final class Call implements Roots {
     }
   }
 
-  /** Makes this call a child of that agent's current span, if that is the nearest one. */
+  /**
+   * Makes this call a child of the OpenTelemetry agent's current span, if that is the nearest span,
+   * and returns whether it did.
+   */
   public boolean beginUnderOtelAgent() {
     SpanContext theirs = OtelAgent.currentSpan();
     if (theirs == null || isInSpanNearerThan(theirs)) {
@@ -157,7 +166,8 @@ public final class Call implements Roots {
   }
 
   /**
-   * A span of Weft's is nearer when it began beneath theirs, and wins when it has another trace.
+   * Whether one of Weft's spans should be the parent instead of the OpenTelemetry agent's: one that
+   * began beneath that span, or that is a root or in another trace.
    */
   private boolean isInSpanNearerThan(SpanContext theirs) {
     for (Call span = enclosingSpan(); span != null; span = span.enclosingSpan()) {

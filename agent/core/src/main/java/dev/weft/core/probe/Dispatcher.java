@@ -225,7 +225,9 @@ public final class Dispatcher extends Hook {
     }
   }
 
-  /** Null, with the call counted as lost, when there is no memory for a thread's first call. */
+  /**
+   * Returns null, and counts the call as lost, when there is no memory for a thread's first call.
+   */
   private static @Nullable HostThread threadOf(HookTarget target) {
     try {
       return HostThread.current();

@@ -18,7 +18,7 @@ public final class Handovers {
   private static final int MAX_WAITING = 100_000;
   private static final int BUCKETS = 1 << 13;
 
-  /** Those whose tasks are threads. */
+  /** The tables of the rules whose tasks are threads. */
   private static final List<Handovers> TO_THREADS = new CopyOnWriteArrayList<>();
 
   private final RuleHealth health;
@@ -39,7 +39,10 @@ public final class Handovers {
     TO_THREADS.add(this);
   }
 
-  /** Threads that are in its spans leave them, as nothing may be woven any more to end those. */
+  /**
+   * Takes every thread out of the spans that came from here, since the methods that would end them
+   * may no longer be woven.
+   */
   public void close() {
     closed = true;
     TO_THREADS.remove(this);
@@ -50,9 +53,9 @@ public final class Handovers {
   }
 
   /**
-   * One object may be handed over many times before it runs. From one span, each run counts. From
-   * another, the earlier ones are given up: they may have been rejected, and would then put each
-   * later run in the trace of the one before.
+   * One object may be handed over many times before it runs. Handovers from the same span add up. A
+   * handover from another span replaces the earlier ones: they may have been rejected, and would
+   * then put each later run in the trace of the one before.
    */
   public void put(Object task, SpanContext span, Site site) {
     while (size.get() < MAX_WAITING) {
@@ -89,7 +92,7 @@ public final class Handovers {
     return null;
   }
 
-  /** Like {@link #take}, but it stays for as long as the task does. */
+  /** Like {@link #take}, but the span stays in the table for as long as the task does. */
   public @Nullable CarriedSpan peek(Object task, Call call) {
     Handover found = find(task);
     return found == null ? null : carry(found, call.thread);

@@ -13,7 +13,8 @@ public final class OtelAgent {
   private static final String API = "io.opentelemetry.javaagent.shaded.io.opentelemetry.api.trace.";
 
   /**
-   * Not volatile: it is set before the site that reads it is published, and its fields are final.
+   * This need not be volatile: it is set before the site that reads it is published, and its fields
+   * are final.
    */
   private static @Nullable OtelAgent found;
 
@@ -48,7 +49,10 @@ public final class OtelAgent {
     }
   }
 
-  /** Null when this thread is in none of its spans. Without that agent, this is one read. */
+  /**
+   * Returns the OpenTelemetry agent's current span on this thread, or null. Without that agent,
+   * this costs one field read.
+   */
   static @Nullable SpanContext currentSpan() {
     OtelAgent agent = found;
     return agent == null ? null : agent.read();

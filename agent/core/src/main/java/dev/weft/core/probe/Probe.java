@@ -38,7 +38,7 @@ public abstract class Probe {
     this.reporter = new Reporter(services, rule);
   }
 
-  /** The first is for the verb's own selectors. */
+  /** Returns the rule's taps. The first is for the verb's own selectors. */
   public abstract List<Tap> taps();
 
   /** Called once, when its taps have been woven and it is in force. */
@@ -55,7 +55,10 @@ public abstract class Probe {
     return Ticker.PERIOD_NANOS;
   }
 
-  /** Often enough to see something stuck at most an eighth late. Zero means never stuck. */
+  /**
+   * Returns a tick period that notices something stuck at most an eighth of the threshold late. A
+   * threshold of zero means that nothing is ever stuck.
+   */
   protected static long tickNanosToCatch(long stuckNanos) {
     long wanted = stuckNanos == 0 ? SLOWEST_TICK_NANOS : stuckNanos / 8;
     return Math.max(Ticker.PERIOD_NANOS, Math.min(SLOWEST_TICK_NANOS, wanted));
@@ -69,7 +72,7 @@ public abstract class Probe {
     return null;
   }
 
-  /** Such advice, on the methods that have been woven. */
+  /** Returns what {@link #adviceOn} says of the methods that have been woven. */
   public List<String> advice() {
     return Collections.emptyList();
   }
@@ -176,7 +179,10 @@ public abstract class Probe {
     return instrument(descriptor, all, rule.limit());
   }
 
-  /** The same, with a bound on its series other than the rule's {@code limit}. */
+  /**
+   * A metric under the rule's prefix, whose series have a bound other than the rule's {@code
+   * limit}.
+   */
   public final <S extends Series> Instrument<S> instrument(
       Descriptor<S> descriptor, List<String> names, int limit) {
     boolean nests = rule.hierarchy() != null && names.contains(rule.hierarchy().attribute());
@@ -187,7 +193,7 @@ public abstract class Probe {
     return instrument;
   }
 
-  /** A rule's {@code slow}: nothing takes longer than the default. */
+  /** Reads a rule's {@code slow}. Without the key, the threshold is one that no call can pass. */
   protected static long slowNanos(Section section) {
     return section.has("slow") ? section.scalar("slow").nanos() : Long.MAX_VALUE;
   }

@@ -22,7 +22,10 @@ public final class RuleHealth {
   private final AtomicLong roundsLost = new AtomicLong();
   private volatile @Nullable String lastError;
 
-  /** The reason is one of a few fixed texts. */
+  /**
+   * Counts one thing that was left out. The reason must be one of a few fixed texts, since each
+   * gets a counter.
+   */
   public void dropped(String reason) {
     LongAdder count = drops.get(reason);
     if (count == null) {
@@ -63,7 +66,7 @@ public final class RuleHealth {
     return lastError;
   }
 
-  /** An estimate, from a sample of the calls. */
+  /** Estimates the CPU time that the rule has cost, from a sample of its calls. */
   public double cpuSeconds() {
     return (double) (meteredNanos.get() * HostThread.METER_EVERY + workedNanos.get()) / 1e9;
   }

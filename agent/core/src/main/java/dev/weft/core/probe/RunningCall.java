@@ -6,7 +6,7 @@ import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
 import org.jspecify.annotations.Nullable;
 
-/** A call on another thread, as the {@link RunningCalls} saw it. */
+/** A call on another thread, as {@link RunningCalls} saw it. */
 public final class RunningCall {
   private static final int MAX_FRAMES = 100;
 

@@ -35,8 +35,8 @@ public abstract class Site extends HookTarget {
 
   /**
    * Offers a call that is not sampled and did not throw a short way out, and returns whether it was
-   * taken; else {@link #exit} follows. No path can be read here: storing the host's objects is what
-   * the other way costs.
+   * taken; else {@link #exit} follows. No path can be read here: this way is quick because it does
+   * not store the host's objects.
    */
   protected boolean exitQuickly(long nanos, @Nullable Object firstSlot, Writer writer) {
     return false;

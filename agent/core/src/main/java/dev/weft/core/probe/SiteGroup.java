@@ -42,7 +42,8 @@ final class SiteGroup extends HookTarget {
   }
 
   /**
-   * What to hand to {@link #mayWant}. A kind that cannot be read is left to each site to report.
+   * Returns the hash of this call's kind, for {@link #mayWant}. If the kind cannot be read, every
+   * site is entered, and reports the failure itself.
    */
   long kindOf(@Nullable Object self, @Nullable Object a, @Nullable Object b, @Nullable Object c) {
     String text = kind == null ? null : kind.textUnlessItFails(new Operands(self, a, b, c));

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * detach, so an id is never used again in this JVM.
  */
 public final class Sites {
-  /** By the ids of their sites, so that a class that is woven again gets the same code. */
+  /**
+   * The id of each group by the ids of its sites, so that a class that is woven again gets the same
+   * code.
+   */
   private static final Map<List<Integer>, Integer> GROUPS = new HashMap<>();
 
   private static volatile @Nullable HookTarget[] table = new HookTarget[64];
@@ -46,7 +49,10 @@ public final class Sites {
     return id;
   }
 
-  /** Its groups go with it, so its methods must have been woven anew. */
+  /**
+   * Removes a site and every group that holds it. The site's methods must already have been woven
+   * anew, or the other sites of those groups would miss calls.
+   */
   public static synchronized void remove(int id) {
     @Nullable HookTarget[] all = table;
     all[id] = null;

@@ -40,7 +40,10 @@ public final class TraceParent {
     return (high | low) == 0 || spanId == 0 ? null : new SpanContext(high, low, spanId, sampled);
   }
 
-  /** A state that could not go into a header again is left out, and a long one loses its last. */
+  /**
+   * Adds a {@code tracestate} to the parent. A state that could not go into a header again is left
+   * out, and one that is too long loses its last entries.
+   */
   public static @Nullable SpanContext withState(
       @Nullable SpanContext parent, @Nullable String header) {
     String state = header == null ? "" : header.trim();

@@ -43,8 +43,8 @@ final class RunTap extends Tap {
   }
 
   /**
-   * A task that came with no span runs in none, though a thread that is in one lends a hand, as it
-   * does while it joins.
+   * Puts the length of one method in the task's span. A task that came with no span runs in none,
+   * even on a thread that is in one, such as a thread that runs other tasks while it joins.
    */
   private final class AroundRun extends Site {
     AroundRun(WovenMethod method) {
@@ -78,7 +78,10 @@ final class RunTap extends Tap {
     }
   }
 
-  /** For a loop that calls the task itself, as the run of a lambda cannot be woven. */
+  /**
+   * Puts the thread in the task's span until a method of {@code ends_at}. This suits a loop that
+   * runs tasks, since a lambda's own method cannot be woven.
+   */
   private final class BeforeRun extends Site {
     BeforeRun(WovenMethod method) {
       super(RunTap.this, method);

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * unfollowed and are counted.
  */
 final class Backlog {
-  /** One cache line of them. */
+  /** This many references fit in one cache line. */
   private static final int SLOTS = 12;
 
   private static final int MAX_TICKETS = 100_000;
@@ -36,7 +36,7 @@ final class Backlog {
     this.health = health;
   }
 
-  /** False when it is full. */
+  /** Returns false, and counts the item as dropped, when the backlog is full. */
   boolean add(Posting posting) {
     // An item's tickets in the slots are always older than those in the map.
     if (inMap.get() <= 0 || !lines.containsKey(posting.item)) {
@@ -68,7 +68,7 @@ final class Backlog {
     return remove(item, null);
   }
 
-  /** False when a handler has already taken it. */
+  /** Takes a posting back. Returns false when a handler has already taken its ticket. */
   boolean withdraw(Posting posting) {
     return vacate(posting) || remove(posting.item, posting.ticket) != null;
   }
@@ -114,7 +114,7 @@ final class Backlog {
     return false;
   }
 
-  /** Each is in both places for a moment, so that a handler cannot miss it. */
+  /** Each ticket is in both places for a moment, so that a handler cannot miss it. */
   private void moveSlotsToMap() {
     for (int i = 0; i < SLOTS; i++) {
       Posting posting = slots.get(i);
@@ -181,7 +181,7 @@ final class Backlog {
       return true;
     }
 
-    /** Given null, the oldest. */
+    /** Removes the wanted ticket or, given null, the oldest. */
     synchronized @Nullable Ticket remove(@Nullable Ticket wanted) {
       Ticket oldest = first;
       if (wanted != null && wanted != oldest) {

@@ -53,7 +53,10 @@ public final class FlowProbe extends Probe {
     return taps;
   }
 
-  /** As of the last reading. A count of its own would cost every call an atomic add. */
+  /**
+   * Counts the calls as of the last reading. A separate counter would cost every call an atomic
+   * add.
+   */
   @Override
   public long calls() {
     return post.posts() + handler.handlings();

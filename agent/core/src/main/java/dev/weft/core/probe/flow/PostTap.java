@@ -48,7 +48,10 @@ final class PostTap extends Tap {
   private final ConcurrentMap<Key, Route> routes = new ConcurrentHashMap<>();
   private final ConcurrentMap<Gauge, Route> overflowRoutes = new ConcurrentHashMap<>();
 
-  /** By the hash of their values. It finds a route with half the memory that the map touches. */
+  /**
+   * Recent routes, by the hash of their values. This finds a route with half the memory that the
+   * map touches.
+   */
   private final @Nullable Route[] recent = new Route[RECENT_ROUTES];
 
   PostTap(FlowProbe probe, Section section) {
@@ -202,7 +205,9 @@ final class PostTap extends Tap {
       }
     }
 
-    /** As when one selected overload calls another. */
+    /**
+     * Whether the enclosing call posts the same item, as when one selected overload calls another.
+     */
     private boolean isBeingPosted(Call call, Object posted) {
       Call outer = call.outer();
       Object attached =

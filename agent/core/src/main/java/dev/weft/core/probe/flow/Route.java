@@ -17,11 +17,15 @@ final class Route {
   private static final int ALWAYS_OBSERVED = 100;
 
   /**
-   * After the first ones, about one item in this many; a walk costs as much as some dozen posts.
+   * After the first items, the stack is walked for about one in this many, since a walk costs as
+   * much as some dozen posts.
    */
   private static final int OBSERVE_ONE_IN = 256;
 
-  /** Or any item that follows a pause: a quiet route can afford to stay exact. */
+  /**
+   * The stack is also walked for an item that follows a pause this long: a quiet route can afford
+   * to stay exact.
+   */
   private static final long PAUSE_NANOS = 1_000_000_000;
 
   final String name;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@code lifecycle} rule. */
 public final class LifecycleProbe extends Probe {
-  /** Each is two spans, and a receiver's queue must have time to drain. */
+  /** Each abandoned entity is two spans, and a receiver's queue must have time to drain. */
   private static final int MAX_ABANDONED_PER_TICK = 500;
 
   /** Going through every entity is costly, and only a short {@code stuck} needs it oftener. */
@@ -180,7 +180,10 @@ public final class LifecycleProbe extends Probe {
     super.close();
   }
 
-  /** It must see every call that the earlier version saw, and read ids and states the same way. */
+  /**
+   * To take over its entities, this version must see every call that the earlier version saw, and
+   * read ids and states the same way.
+   */
   private boolean canFollowAllThat(LifecycleProbe earlier) {
     return textsOf(rule().selectors()).containsAll(textsOf(earlier.rule().selectors()))
         && textsOf(earlier.rule().excludes()).containsAll(textsOf(rule().excludes()))
@@ -218,7 +221,7 @@ public final class LifecycleProbe extends Probe {
     }
   }
 
-  /** Returns false if it stopped at the most that may leave spans. */
+  /** Ends a generation's entities. Returns false if it stopped after {@code most} traced ones. */
   private boolean end(Generation generation, EndReason reason, long when, int most) {
     for (PeerGroups groups : generation.peersByRoot.values()) {
       notable.release(groups, when, true);

@@ -28,7 +28,10 @@ final class LifecycleRule {
   final @Nullable Value event;
   final @Nullable Value root;
 
-  /** By the name of the parent's rule, its id. The first that is present counts. */
+  /**
+   * The path to the parent's id, by the name of the parent's rule. The first that is present
+   * counts.
+   */
   final Map<String, Value> parents = new LinkedHashMap<>();
 
   final @Nullable Value started;
@@ -38,7 +41,10 @@ final class LifecycleRule {
   final Phases phases;
   final double share;
 
-  /** Any one will do; with none, all entities are traced, or else the notable ones. */
+  /**
+   * An entity is traced if any of these holds. With none, all entities are traced, unless the rule
+   * has {@code notable}.
+   */
   private final List<Condition> traced = new ArrayList<>();
 
   private final Set<String> failedStates;

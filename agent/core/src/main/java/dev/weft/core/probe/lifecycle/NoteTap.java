@@ -28,7 +28,7 @@ final class NoteTap extends OutcomeTap {
   private final List<Value> first = new ArrayList<>();
   private final Condition where;
 
-  /** Empty for any. */
+  /** The states that the note is for. An empty set means any state. */
   private final Set<String> states;
 
   NoteTap(Probe probe, Section section, Tracker tracker) {

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An entity's time in its present state. The entity's monitor guards what changes. */
 final class OpenState {
-  /** After this many an event is routine, such as a heartbeat, and would only swell the trace. */
+  /**
+   * An event that has come this often without changing the state is routine, such as a heartbeat,
+   * and would only swell the trace.
+   */
   private static final int MAX_IDLE_EVENTS = 16;
 
   final String name;
@@ -28,7 +31,7 @@ final class OpenState {
 
   boolean reportedStuck;
 
-  /** Null until there is one. */
+  /** The state's notes, or null until it has one. */
   volatile @Nullable Notes notes;
 
   private @Nullable Map<String, Integer> idleEvents;

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Quantity {
   private static final int HEAVIEST_SHOWN = 10;
 
-  /** Three quarters of it makes an instrument end gauges that read zero, and ten more still fit. */
+  /**
+   * At three quarters of this limit an instrument ends its gauges that read zero, and ten new ones
+   * then still fit.
+   */
   private static final int HEAVIEST_SERIES = 4 * HEAVIEST_SHOWN;
 
   final String name;

@@ -9,7 +9,7 @@ import java.util.Arrays;
 final class Unit {
   static final Unit CALLS = new Unit("{call}", 1);
 
-  /** As it is exported, in UCUM. */
+  /** The unit's UCUM symbol, as it is exported. */
   final String symbol;
 
   private final long factor;

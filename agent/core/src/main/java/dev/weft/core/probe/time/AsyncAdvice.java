@@ -15,7 +15,7 @@ final class AsyncAdvice {
     hasChosen = rule.isFromPack() || rule.section().has("async") || rule.section().has("until");
   }
 
-  /** Null when all is well, or the rule has said what it wants. */
+  /** Returns advice on a method, or null if it needs none or the rule has already chosen. */
   @Nullable String on(WovenMethod woven) {
     String method = woven.shortName();
     ResultKind kind = woven.resultKind();

@@ -69,8 +69,8 @@ final class AsyncCalls {
   }
 
   /**
-   * For the call of a proxy, which the method behind it counts. If that has suspended, this one
-   * stays until the caller resumes, and records nothing as it has not returned.
+   * Stops following a proxy's call, since the method behind the proxy is counted instead. If that
+   * method has suspended, the proxy's entry stays until the caller resumes, but records nothing.
    */
   void withdraw(Call call) {
     Object continuation = call.continuation();

@@ -34,7 +34,10 @@ final class AsyncOutcome {
     }
   }
 
-  /** The same names, with the values of the other part absent. */
+  /**
+   * Keeps only the values that read a result or an error, or only those that do not. The other
+   * names stay in their places, with absent values.
+   */
   static Fields part(Fields all, boolean needsOutcome) {
     List<Value> values = new ArrayList<>();
     for (Value value : all.values()) {

@@ -15,14 +15,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The calls of an {@code async} rule that have not completed, by the identity of the future or the
- * continuation that will tell. That is held weakly, and many calls may share it.
+ * continuation that signals their completion. That item is held weakly, and many calls may share
+ * it.
  */
 final class AwaitedCalls {
   private static final int MAX_OPEN = 100_000;
 
   private final RuleHealth health;
 
-  /** The newest call of each, which leads to the older. */
+  /** The newest call of each item, which links to the older ones. */
   private final ConcurrentHashMap<ItemKey, Link> byItem = new ConcurrentHashMap<>();
 
   private final AtomicInteger size = new AtomicInteger();
@@ -35,7 +36,7 @@ final class AwaitedCalls {
     return byItem.isEmpty();
   }
 
-  /** If not, the call is counted as dropped. */
+  /** Whether one more call can be followed. If not, that call is counted as dropped. */
   boolean hasRoom() {
     boolean hasRoom = size.get() < MAX_OPEN;
     if (!hasRoom) {
@@ -44,7 +45,7 @@ final class AwaitedCalls {
     return hasRoom;
   }
 
-  /** Returns whether it is the only one for its item. */
+  /** Adds a call, and returns whether it is the only one for its item. */
   boolean add(Awaited call) {
     size.incrementAndGet();
     while (true) {
@@ -64,7 +65,10 @@ final class AwaitedCalls {
     return link == null ? null : link.call;
   }
 
-  /** False when it is not the newest of its item, as when another thread has taken it. */
+  /**
+   * Removes a call if it is the newest of its item. Returns false if it is not, as when another
+   * thread has taken it.
+   */
   boolean takeIfNewest(Awaited call) {
     ItemKey item = call.open.item;
     Link link = byItem.get(item);
@@ -80,7 +84,7 @@ final class AwaitedCalls {
     return taken;
   }
 
-  /** Gives each call out once. */
+  /** Removes and returns the item's calls, so that only one thread can complete them. */
   List<Awaited> takeAll(ItemKey item) {
     List<Awaited> calls = new ArrayList<>(0);
     for (Link link = byItem.remove(item); link != null; link = link.older) {
@@ -109,7 +113,7 @@ final class AwaitedCalls {
     }
   }
 
-  /** One such call. */
+  /** One call that waits for its result. */
   static final class Awaited {
     final OpenCall open;
     final Site site;

@@ -21,7 +21,7 @@ abstract class CompletionTap extends Tap {
     readOnEntry(Collections.singleton(operand));
   }
 
-  /** Whether no call can be waiting for it. */
+  /** Whether no call awaits a completion, so that the tap can be skipped. */
   abstract boolean isIdle();
 
   abstract void entered(@Nullable Object value, Call call);

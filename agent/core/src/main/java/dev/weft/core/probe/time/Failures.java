@@ -45,7 +45,7 @@ final class Failures {
     return new Fields(attributes.names(), values);
   }
 
-  /** The part that reads a result or an error, or the part that does not. */
+  /** Returns only the tests that read a result or an error, or only those that do not. */
   Failures part(boolean needsOutcome) {
     List<Condition> chosen = new ArrayList<>();
     for (Condition condition : conditions) {

@@ -49,13 +49,13 @@ final class OpenCall {
     }
   }
 
-  /** Zero while its method runs, when it is watched as any other call. */
+  /** Returns zero while the call's method still runs, since it is then seen as a running call. */
   long ageNanos(long now) {
     Return begun = returned;
     return begun == null ? 0 : Math.max(0, now - begun.startNanos);
   }
 
-  /** Returns whether it did, which is at most once. */
+  /** Reports the call as stuck, at most once, and returns whether it did so now. */
   boolean reportIfOlder(long limitNanos, long now) {
     Return begun = returned;
     long age = ageNanos(now);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * method's return would be a wrong duration.
  */
 final class OpenCalls {
-  /** In the place of an open call: one that is not to be recorded. */
+  /** Marks a call that could not be followed, and so must not be recorded. */
   static final Object UNFOLLOWED = new Object();
 
   private static final int MAX_OPEN = 100_000;
@@ -72,12 +72,12 @@ final class OpenCalls {
     return byItem.isEmpty();
   }
 
-  /** Gives each call out once. */
+  /** Removes and returns the item's open call, so that only one thread can end it. */
   @Nullable OpenCall take(@Nullable Object itsItem) {
     return itsItem == null ? null : byItem.remove(new ItemKey(itsItem));
   }
 
-  /** False when its ending has taken it already. */
+  /** Removes an open call. Returns false if a method of {@code until} has already taken it. */
   boolean withdraw(OpenCall open) {
     return byItem.remove(open.item, open);
   }

@@ -42,7 +42,8 @@ final class ReturnedFutures {
 
   /**
    * A {@code CompletableFuture} runs its newest stage first, so a listener alone would count the
-   * caller's own stages as part of the call. This method starts before any of them.
+   * caller's own stages as part of the call. This tap is on a method that starts before any of
+   * them.
    */
   final Tap tap;
 

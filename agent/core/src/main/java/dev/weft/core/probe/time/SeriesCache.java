@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Remembers the series of a site's successful calls where no path need be read to find it: when no
  * attribute varies, or the one that does is an argument itself. Series that have ended are replaced
- * as they are met, and cleared out whenever it has doubled.
+ * as they are met, and cleared out whenever the cache has doubled.
  */
 final class SeriesCache {
   private static final int LEAST_TO_CLEAR_OUT = 64;
@@ -39,7 +39,7 @@ final class SeriesCache {
     byArgument = usable && keyed ? new ConcurrentHashMap<>() : null;
   }
 
-  /** Null when it is not known. */
+  /** Returns the series for a call with this first argument, or null if none is cached. */
   @Nullable Timer seriesFor(@Nullable Object firstSlot) {
     if (byArgument == null) {
       return only;

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * stack only decides what is held: the clock decides what ran inside what.
  */
 public final class SlowCalls {
-  /** Threads belong to the JVM, whichever rules time them. */
+  /** One instance serves all rules, since calls of different rules nest on the same thread. */
   public static final SlowCalls OF_JVM = new SlowCalls();
 
   private static final int MAX_THREADS = 1000;
@@ -80,7 +80,10 @@ public final class SlowCalls {
     }
   }
 
-  /** Null past the bound: that thread's slow calls are then each a trace, with no stack. */
+  /**
+   * Returns the thread's entry, or null when too many threads are tracked. Each slow call of an
+   * untracked thread is a trace of its own, with no stack.
+   */
   @Nullable SlowThread track(Thread thread, long now) {
     SlowThread fresh = new SlowThread(thread, now);
     SlowThread known = threads.get(fresh);

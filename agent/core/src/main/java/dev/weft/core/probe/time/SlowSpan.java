@@ -67,7 +67,7 @@ final class SlowSpan {
     return endNanos - startNanos;
   }
 
-  /** How many spans it stands for, itself among them. */
+  /** Counts this span and all the spans inside it. */
   int size() {
     return size;
   }

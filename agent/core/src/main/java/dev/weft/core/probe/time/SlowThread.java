@@ -26,7 +26,10 @@ final class SlowThread {
   /** Only Weft's thread uses it. */
   long sampledAt;
 
-  /** Oldest first. Null once it is retired, so that no span is left where nobody looks. */
+  /**
+   * The held spans, oldest first. It is null once this entry is retired, so that no span can be
+   * left where nobody looks.
+   */
   private final AtomicReference<@Nullable List<SlowSpan>> held = new AtomicReference<>(NONE);
 
   private final ConcurrentLinkedDeque<StackSample> samples = new ConcurrentLinkedDeque<>();
@@ -37,23 +40,28 @@ final class SlowThread {
     sampledAt = now - Long.MAX_VALUE / 2;
   }
 
-  /** They belong to nobody until they are {@linkplain #take taken}. */
+  /** Returns the held spans, which no thread owns until they are {@linkplain #take taken}. */
   List<SlowSpan> held() {
     List<SlowSpan> spans = held.get();
     return spans == null ? NONE : spans;
   }
 
-  /** Returns them, or none if they are no longer what it holds. */
+  /**
+   * Takes the spans that {@link #held} returned. Returns none if another thread changed them first.
+   */
   List<SlowSpan> take(List<SlowSpan> seen) {
     return held.compareAndSet(seen, NONE) ? seen : NONE;
   }
 
-  /** For the host's thread, after it took what was held. False once it is retired. */
+  /**
+   * Holds these spans. Only the host's thread calls it, after taking what was held. Returns false
+   * if this entry is retired.
+   */
   boolean hold(List<SlowSpan> spans) {
     return held.compareAndSet(NONE, spans);
   }
 
-  /** Returns what it still held. */
+  /** Refuses all further spans, and returns those that were still held. */
   List<SlowSpan> retire() {
     List<SlowSpan> spans = held.getAndSet(null);
     return spans == null ? NONE : spans;

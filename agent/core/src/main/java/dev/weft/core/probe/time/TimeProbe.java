@@ -53,7 +53,7 @@ public class TimeProbe extends Probe {
   /** Whether a call may come through a proxy that is woven too. */
   volatile boolean hasProxies;
 
-  /** Its methods, if a slow call of one can adopt the slow calls inside it. */
+  /** The rule's methods, if a slow call of one can adopt the slow calls inside it. */
   final TimedFrames frames = new TimedFrames();
 
   private volatile @Nullable Long lastSlowAt;
@@ -112,7 +112,10 @@ public class TimeProbe extends Probe {
     }
   }
 
-  /** Its attributes, and after them, absent, those that only an ending or a throw gives. */
+  /**
+   * Returns the rule's own attributes, followed by absent values for the names that only {@code
+   * until} or {@code if_thrown} gives.
+   */
   private static Fields allAttributes(Rule rule, List<Section> endings) {
     Fields own = rule.paths().fields(rule.section(), "attributes");
     List<String> others = rule.section().section("if_thrown").keys();
@@ -136,8 +139,8 @@ public class TimeProbe extends Probe {
   }
 
   /**
-   * As of the last reading, but at least one for each series. A count of its own would cost every
-   * call an atomic add.
+   * Counts the calls as of the last reading, but at least one for each series. A separate counter
+   * would cost every call an atomic add.
    */
   @Override
   public long calls() {

@@ -148,7 +148,9 @@ public class TimedSite extends Site {
     }
   }
 
-  /** Whether it is left to a method of {@code until}. A call that throws has ended. */
+  /**
+   * Whether the call stays open for a method of {@code until} to end. A call that throws has ended.
+   */
   private boolean goesOn(Call call, long endNanos, Key key, boolean failed) {
     Object continuation = call.continuation();
     OpenCalls openCalls = probe.openCalls;

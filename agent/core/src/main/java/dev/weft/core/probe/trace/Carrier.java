@@ -27,7 +27,7 @@ public interface Carrier {
   /** Called as a server's call starts. Null when no sound header came with it. */
   @Nullable SpanContext extract(Call call);
 
-  /** Why it could not be read or written, the first time that it could not. */
+  /** Describes the first failure to read or write the header, or returns null if there was none. */
   default @Nullable String fault() {
     return null;
   }

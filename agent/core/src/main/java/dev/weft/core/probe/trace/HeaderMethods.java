@@ -8,7 +8,10 @@ import java.util.Enumeration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Headers behind methods that take a name, and see to its letter case, as a servlet request's. */
+/**
+ * Headers that are reached through methods which take a name and ignore its case, as those of a
+ * servlet request do.
+ */
 final class HeaderMethods extends HeaderAccess {
   private final @Nullable Method readOne;
   private final @Nullable Method readAll;

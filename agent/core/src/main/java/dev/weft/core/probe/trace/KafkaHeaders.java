@@ -25,7 +25,7 @@ final class KafkaHeaders extends HeaderAccess {
     this.remove = remove;
   }
 
-  /** Null for any other class. */
+  /** Returns null unless the class has the methods of Kafka's headers. */
   static @Nullable KafkaHeaders in(Class<?> type) {
     Method last = PublicMethods.find(type, MARK, String.class);
     if (last == null || !Iterable.class.isAssignableFrom(type)) {

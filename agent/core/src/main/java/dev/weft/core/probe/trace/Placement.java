@@ -19,7 +19,10 @@ final class Placement {
   private final Services services;
   private final @Nullable Value root;
 
-  /** By the name of the parent's rule, its id. The first that is present counts. */
+  /**
+   * The path to the parent's id, by the name of the parent's rule. The first that is present
+   * counts.
+   */
   private final Map<String, Value> parents = new LinkedHashMap<>();
 
   private final int mostAdopted;
@@ -79,8 +82,8 @@ final class Placement {
   }
 
   /**
-   * Begins a span that has no parent beneath the JVM's, and returns false if there is none. The
-   * share still applies, or every poll would be in the trace.
+   * Begins a parentless span beneath the JVM's {@link Adoption}, or returns false if there is none.
+   * The share still applies, or every poll would be in the trace.
    */
   boolean beginAdopted(Call call, double share) {
     Adoption adoption = services.adoption();

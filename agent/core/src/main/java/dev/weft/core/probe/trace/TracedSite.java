@@ -109,15 +109,17 @@ final class TracedSite extends TimedSite {
   }
 
   /**
-   * Whether it would have been sampled but for a cap. The trace id decides, so a server agrees with
-   * a client whose cap held the trace back.
+   * Whether the call would have been sampled but for {@code traces_per_second}. The trace id
+   * decides, so a server agrees with a client whose cap held the trace back.
    */
   @Override
   protected boolean exportsFailure(Call call) {
     return newTraces != null && Ids.isSampled(call.context().traceIdLow(), shareOf(call));
   }
 
-  /** Null unless the call has ended, and its name was not known. */
+  /**
+   * Returns the name that {@code _OTHER} replaced as the call ended, or null if it kept its name.
+   */
   private static @Nullable String originalName(Call call) {
     Object attached = call.attachment();
     return attached instanceof String ? (String) attached : null;

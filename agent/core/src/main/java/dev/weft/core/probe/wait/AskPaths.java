@@ -35,7 +35,7 @@ final class AskPaths {
     placeRelaxed = place.optional("relaxed");
   }
 
-  /** Null if it has been met meanwhile. */
+  /** Returns null if the request has been met meanwhile. */
   @Nullable Ask read(FactReader in, Object ask) {
     Ask facts = new Ask();
     facts.size = in.amount(size, ask);

@@ -45,7 +45,10 @@ final class Look {
     return ids;
   }
 
-  /** By application. The nodes are read once, and each label's queues once, for all of them. */
+  /**
+   * Returns a diagnosis for each application's id. The nodes are read once, and each label's queues
+   * once, for all of them.
+   */
   Map<String, Diagnosis> diagnose(long nowMillis, long stalledSeconds) {
     List<NodeFacts> nodes = paths.readNodes(in);
     IdentityHashMap<Object, Ask> asks = new IdentityHashMap<>();

@@ -74,7 +74,7 @@ final class SchedulerPoller extends Ticker {
     return served >= ticket;
   }
 
-  /** As of the last look that was asked for. */
+  /** Whether the scheduler had this application at the last look that was asked for. */
   boolean knows(String application) {
     return applications.contains(application);
   }

@@ -19,7 +19,9 @@ final class Stretch {
   final long startMillis;
   Diagnosis diagnosis;
 
-  /** The application's, kept for a last record that is sent after the application has ended. */
+  /**
+   * The application's span, kept for a last record that is sent after the application has ended.
+   */
   @Nullable SpanContext span;
 
   private final long unseenMillis;
@@ -41,7 +43,7 @@ final class Stretch {
     this.countedMillis = startMillis;
   }
 
-  /** It is known to have lasted until then. */
+  /** Notes that the stretch is known to have lasted until this time. */
   void lastUntil(long millis) {
     untilMillis = Math.max(untilMillis, millis);
   }

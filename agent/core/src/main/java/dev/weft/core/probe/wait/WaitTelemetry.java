@@ -27,7 +27,9 @@ final class WaitTelemetry implements WaitLedger.Audience {
   private final Instrument<Gauge> current;
   private final Instrument<Counter> time;
 
-  /** The last names the {@code lifecycle} rule that follows applications, if there is one. */
+  /**
+   * The last argument names the {@code lifecycle} rule that follows applications, if there is one.
+   */
   WaitTelemetry(Probe probe, Services services, @Nullable String lifecycle) {
     this.services = services;
     this.lifecycle = lifecycle;

@@ -100,7 +100,10 @@ final class Waiter {
     nextLookMillis = nowMillis + Math.min(LONGEST_GAP_MILLIS, gap);
   }
 
-  /** It was found to wait no more: that happened at some time since it was last seen. */
+  /**
+   * Ends the wait of an application that no longer asks. It was served at some time since it was
+   * last seen.
+   */
   void over(long nowMillis) {
     end("over", rival != null && rival.isPresumed() ? rivalMillis : (seenMillis + nowMillis) / 2);
   }

@@ -42,7 +42,7 @@ public final class Partition {
   /** For how long the scheduler has handled no event, if that is longer than nodes keep silent. */
   public long stalledSeconds;
 
-  /** Of all labels. The CapacityScheduler compares by shares of this. */
+  /** The total of all labels. The CapacityScheduler compares by shares of this. */
   final Amount clusterTotal;
 
   final Wording wording;
@@ -96,7 +96,10 @@ public final class Partition {
         scope -> largest(queue, user, ofAms ? app -> app.am : app -> app.used, resources));
   }
 
-  /** As above for a cap on applications, which even one that holds nothing counts against. */
+  /**
+   * Like {@link #holders}, for a cap on applications, which even one that holds nothing counts
+   * against.
+   */
   List<Holder> running(@Nullable QueueFacts queue, @Nullable String user) {
     return holders(queue, user, false, Collections.emptyList());
   }
