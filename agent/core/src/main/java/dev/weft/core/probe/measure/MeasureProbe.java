@@ -174,7 +174,8 @@ public final class MeasureProbe extends Probe {
                 all,
                 false,
                 Collections.emptyList(),
-                Collections.emptyList()));
+                Collections.emptyList())
+                .withRemoteParent(call.hasRemoteParent()));
     reporter().slow(histogram.series(key), nanos, span);
   }
 
