@@ -18,7 +18,7 @@ public final class DeliveryState {
 
   public static DeliveryState of(ReceiverContext context) {
     return context instanceof Pipeline
-        ? ((Pipeline) context).ledger
+        ? ((Pipeline) context).deliveryState
         : new DeliveryState(new BatchProgress(), new BatchProgress());
   }
 }

@@ -30,7 +30,7 @@ final class ExportShutdown {
     }
     for (Pipeline pipeline : running) {
       if (pipeline.isLocal() && local.size() + others.size() > 1) {
-        pipeline.worker.withholdLastWord();
+        pipeline.worker.deferFinalMetrics();
       }
       pipeline.beginClose(
           lastMetrics, pipeline.isLocal() ? System.nanoTime() + LOCAL_FLUSH_NANOS : deadline);
@@ -51,11 +51,11 @@ final class ExportShutdown {
       }
     }
     for (Pipeline pipeline : local) {
-      pipeline.worker.haveLastWord();
+      pipeline.worker.releaseFinalMetrics();
     }
-    long lastWordsBy = System.nanoTime() + LOCAL_STALL_NANOS;
+    long finalMetricsBy = System.nanoTime() + LOCAL_STALL_NANOS;
     for (Pipeline pipeline : flushed) {
-      pipeline.awaitClose(lastWordsBy);
+      pipeline.awaitClose(finalMetricsBy);
     }
   }
 

@@ -36,7 +36,7 @@ final class ExportWorker extends Ticker {
   private volatile boolean hurrying;
   private volatile boolean closing;
   private volatile boolean flushed;
-  private volatile boolean lastWordWithheld;
+  private volatile boolean finalMetricsDeferred;
   private volatile boolean abandoned;
   private volatile boolean inCall;
   private volatile long calledAt;
@@ -72,13 +72,13 @@ final class ExportWorker extends Ticker {
     }
   }
 
-  /** Once flushed, it waits for {@link #haveLastWord} and then sends the metrics once more. */
-  void withholdLastWord() {
-    lastWordWithheld = true;
+  /** Once flushed, it waits for {@link #releaseFinalMetrics} and then sends the metrics once more. */
+  void deferFinalMetrics() {
+    finalMetricsDeferred = true;
   }
 
-  void haveLastWord() {
-    lastWordWithheld = false;
+  void releaseFinalMetrics() {
+    finalMetricsDeferred = false;
     wake();
   }
 
@@ -162,10 +162,10 @@ final class ExportWorker extends Ticker {
       lane.abandon();
     }
     drainLastMetrics();
-    boolean hasLastWord = lastWordWithheld;
+    boolean sendsFinalMetrics = finalMetricsDeferred;
     flushed = true;
-    if (hasLastWord) {
-      while (lastWordWithheld) {
+    if (sendsFinalMetrics) {
+      while (finalMetricsDeferred) {
         pause(Linger.SHORTEST_NANOS);
       }
       pipeline.metrics.offer(lastMetrics);

@@ -180,22 +180,22 @@ public final class Exports implements Sink {
    */
   public void close(long timeoutNanos) {
     long deadline = System.nanoTime() + timeoutNanos;
-    ExportShutdown closing;
+    ExportShutdown shutdown;
     synchronized (this) {
       closed = true;
       reader.stop();
       List<Pipeline> running = Arrays.asList(pipelines);
       List<Pipeline> earlier = new ArrayList<>(retiring);
-      closing = new ExportShutdown(running, earlier, retire(new ArrayList<>(), running), deadline);
+      shutdown = new ExportShutdown(running, earlier, retire(new ArrayList<>(), running), deadline);
     }
-    closing.await();
+    shutdown.await();
     retiring.clear();
     Deadlines.join(reader.thread(), deadline);
   }
 
-  void offerMetrics(List<Metric> snapshot) {
+  void offerMetrics(List<Metric> reading) {
     for (Pipeline pipeline : pipelines) {
-      pipeline.offerMetrics(snapshot);
+      pipeline.offerMetrics(reading);
     }
   }
 

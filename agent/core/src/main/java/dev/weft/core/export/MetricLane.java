@@ -36,16 +36,16 @@ final class MetricLane extends Lane {
   }
 
   /** A plug-in can rely on every metric to have a point, even if all its series have ended. */
-  List<Metric> shown(List<Metric> snapshot) {
-    return showsMetricsWithoutPoints ? snapshot : MetricReadings.withPoints(snapshot);
+  List<Metric> shown(List<Metric> metrics) {
+    return showsMetricsWithoutPoints ? metrics : MetricReadings.withPoints(metrics);
   }
 
-  synchronized void offer(List<Metric> snapshot) {
+  synchronized void offer(List<Metric> metrics) {
     if (!isWanted()) {
       return;
     }
-    Reading next = new Reading(shown(snapshot));
-    if (newest != null && !MetricReadings.supersedes(snapshot, newest.metrics)) {
+    Reading next = new Reading(shown(metrics));
+    if (newest != null && !MetricReadings.supersedes(metrics, newest.metrics)) {
       keep(newest);
     }
     newest = next;

@@ -67,20 +67,20 @@ final class MetricReader extends Ticker {
 
   /** When the source fails, the last reading stands, so that receivers are still fed and closed. */
   synchronized List<Metric> read() {
-    List<Metric> snapshot;
+    List<Metric> reading;
     try {
-      snapshot = source.get();
+      reading = source.get();
       failing = false;
     } catch (RuntimeException | Error e) {
       complain(e);
       return last;
     }
-    if (!lastWasPushed && !MetricReadings.supersedes(snapshot, last)) {
+    if (!lastWasPushed && !MetricReadings.supersedes(reading, last)) {
       exports.offerMetrics(last);
     }
-    last = snapshot;
+    last = reading;
     lastWasPushed = false;
-    return snapshot;
+    return reading;
   }
 
   private void complain(Throwable cause) {

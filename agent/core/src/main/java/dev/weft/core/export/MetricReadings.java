@@ -15,17 +15,17 @@ import java.util.Map;
 final class MetricReadings {
   private MetricReadings() {}
 
-  static int points(List<Metric> snapshot) {
+  static int points(List<Metric> reading) {
     int points = 0;
-    for (Metric metric : snapshot) {
+    for (Metric metric : reading) {
       points += metric.points().size();
     }
     return points;
   }
 
-  static List<Metric> withPoints(List<Metric> snapshot) {
+  static List<Metric> withPoints(List<Metric> reading) {
     List<Metric> kept = new ArrayList<>();
-    for (Metric metric : snapshot) {
+    for (Metric metric : reading) {
       if (!metric.points().isEmpty()) {
         kept.add(metric);
       }
@@ -81,9 +81,9 @@ final class MetricReadings {
         && successor.startEpochNanos() != point.startEpochNanos();
   }
 
-  private static Map<String, Metric> byIdentity(List<Metric> snapshot) {
+  private static Map<String, Metric> byIdentity(List<Metric> reading) {
     Map<String, Metric> metrics = new LinkedHashMap<>();
-    for (Metric metric : snapshot) {
+    for (Metric metric : reading) {
       metrics.put(identity(metric), metric);
     }
     return metrics;

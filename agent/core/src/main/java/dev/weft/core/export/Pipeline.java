@@ -34,7 +34,7 @@ final class Pipeline implements ReceiverContext {
   final ItemLane<LogRecord> logs;
   final MetricLane metrics;
   final ReceiverHealth health;
-  final DeliveryState ledger;
+  final DeliveryState deliveryState;
   final ExportWorker worker;
 
   private final Exports exports;
@@ -70,7 +70,7 @@ final class Pipeline implements ReceiverContext {
     spans = ItemLane.ofSpans(common.bufferBytes, linger, thread);
     logs = ItemLane.ofLogs(common.bufferBytes / 4, linger, thread);
     metrics = new MetricLane(exports.receiverMetrics, factory instanceof BuiltInFactory);
-    ledger = new DeliveryState(spans.progress, logs.progress);
+    deliveryState = new DeliveryState(spans.progress, logs.progress);
     jar = common.jar;
     // A built-in receiver knows its own secrets, and some of its keys only look like them.
     health =
@@ -122,9 +122,9 @@ final class Pipeline implements ReceiverContext {
     return wanted;
   }
 
-  void offerMetrics(List<Metric> snapshot) {
+  void offerMetrics(List<Metric> reading) {
     if (metrics.isWanted()) {
-      metrics.offer(snapshot);
+      metrics.offer(reading);
       worker.wake();
     }
     // Here and not on the receiver's thread, whose hanging is the usual cause.

@@ -30,7 +30,7 @@ public final class RulesLoader {
   private final Set<String> disabled = new HashSet<>();
   private final Map<String, DraftRule> drafts = new LinkedHashMap<>();
   private final Map<String, Integer> madeUpNames = new HashMap<>();
-  private final SizeLimits allowance = new SizeLimits();
+  private final SizeLimits limits = new SizeLimits();
   private boolean refused;
 
   private RulesLoader(Collection<String> verbs, String defaultService) {
@@ -70,7 +70,7 @@ public final class RulesLoader {
   private Section loadRules(Source source, String namedAt) {
     result.sources.add(source);
     seen.add(source.identity());
-    Section top = new Section(source.parse(namedAt, allowance), "a rules file");
+    Section top = new Section(source.parse(namedAt, limits), "a rules file");
     String version = top.setting("version");
     if (version != null && !version.equals("1") && !version.equals("1.0")) {
       throw top.scalar("version")
@@ -79,8 +79,8 @@ public final class RulesLoader {
                   + Text.quote(version)
                   + "; upgrade Weft, or write version: 1");
     }
-    allowance.takeRules(source.name(), top.size("rules"));
-    allowance.takeEntries(
+    limits.takeRules(source.name(), top.size("rules"));
+    limits.takeEntries(
         source.name(), top.size("include") + top.size("disable") + top.size("receivers"));
     including.add(source.identity());
     try {
@@ -132,7 +132,7 @@ public final class RulesLoader {
         rejectUnknownKeys(top);
       }
     } catch (RuleFault fault) {
-      if (refused || allowance.isExceeded()) {
+      if (refused || limits.isExceeded()) {
         throw fault;
       }
       reportBeyondRule(fault);

@@ -70,15 +70,15 @@ public final class Source {
   }
 
   /** Reports a file that could not be read at {@code namedAt}, the place that asked for it. */
-  Node parse(String namedAt, SizeLimits allowance) {
+  Node parse(String namedAt, SizeLimits limits) {
     if (!problem.isEmpty()) {
       throw new RuleFault(namedAt, problem);
     }
     if (parsed) {
       return ParsedPacks.read(content);
     }
-    allowance.takeBytes(name, content.length);
-    return YamlReader.read(name, content, allowance);
+    limits.takeBytes(name, content.length);
+    return YamlReader.read(name, content, limits);
   }
 
   private static Source load(String name, @Nullable File file) {

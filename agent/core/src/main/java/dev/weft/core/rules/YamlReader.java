@@ -36,7 +36,7 @@ final class YamlReader {
 
   private final String file;
   private final Parser parser;
-  private final SizeLimits allowance;
+  private final SizeLimits limits;
   private final Map<String, Anchored> anchors = new HashMap<>();
 
   /** The greatest depth that the node being read has reached, with its aliases expanded. */
@@ -44,18 +44,18 @@ final class YamlReader {
 
   private @Nullable String topKey;
 
-  private YamlReader(String file, byte[] content, SizeLimits allowance) {
+  private YamlReader(String file, byte[] content, SizeLimits limits) {
     this.file = file;
-    this.allowance = allowance;
+    this.limits = limits;
     this.parser =
         new ParserImpl(
             new StreamReader(new UnicodeReader(new ByteArrayInputStream(content))),
             new LoaderOptions());
   }
 
-  static Node read(String file, byte[] content, SizeLimits allowance) {
+  static Node read(String file, byte[] content, SizeLimits limits) {
     try {
-      return new YamlReader(file, content, allowance).readDocument();
+      return new YamlReader(file, content, limits).readDocument();
     } catch (RuleFault fault) {
       throw fault;
     } catch (RuntimeException e) {
@@ -92,14 +92,14 @@ final class YamlReader {
     }
     Anchored anchored = new Anchored();
     anchors.put(event.getAnchor(), anchored);
-    long values = allowance.values();
-    long characters = allowance.characters();
+    long values = limits.values();
+    long characters = limits.characters();
     int deepestOutside = deepest;
     deepest = depth;
     Node node = readContent(event, place, depth);
     anchored.node = node;
-    anchored.values = allowance.values() - values;
-    anchored.characters = allowance.characters() - characters;
+    anchored.values = limits.values() - values;
+    anchored.characters = limits.characters() - characters;
     anchored.height = deepest - depth;
     deepest = Math.max(deepest, deepestOutside);
     return node;
@@ -113,7 +113,7 @@ final class YamlReader {
       throw tooDeep(place); // It stands inside its own anchor.
     }
     reach(depth + anchored.height, place);
-    allowance.takeValues(place, anchored.values, anchored.characters);
+    limits.takeValues(place, anchored.values, anchored.characters);
     return anchored.node;
   }
 
@@ -122,20 +122,20 @@ final class YamlReader {
     if (event instanceof ScalarEvent) {
       return readScalar((ScalarEvent) event, place);
     }
-    allowance.takeValues(place, 1, 0);
+    limits.takeValues(place, 1, 0);
     if (event.is(Event.ID.MappingStart)) {
       return readMapping(place, depth);
     }
     List<Node> items = new ArrayList<>();
     while (!skip(Event.ID.SequenceEnd)) {
       items.add(readNode(depth + 1));
-      allowance.checkList(place, items.size(), depth == 1 && "rules".equals(topKey));
+      limits.checkList(place, items.size(), depth == 1 && "rules".equals(topKey));
     }
     return new Node(place, null, items, null, null);
   }
 
   private Node readScalar(ScalarEvent scalar, String place) {
-    allowance.takeValues(place, 1, expandedLength(scalar.getValue()));
+    limits.takeValues(place, 1, expandedLength(scalar.getValue()));
     String tag = scalar.getTag();
     RuleFault fault =
         tag != null && !tag.equals("!") && !tag.startsWith(Tag.PREFIX)

@@ -74,7 +74,7 @@ final class FileReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
-    final DeliveryState ledger = DeliveryState.of(context);
+    final DeliveryState state = DeliveryState.of(context);
     final OtlpEncoder encoder = OtlpEncoder.jsonLines(context.resource());
     final MetricStyle style = new MetricStyle(false, false, MetricStyle.ALL_BUCKETS);
     final FileNames names = new FileNames(context.resource());
@@ -82,9 +82,9 @@ final class FileReceiver implements Receiver {
     final LineFile metricFile = new LineFile(folder, names, FileKind.METRICS, this::finished);
     final LineFile traceFile = new LineFile(folder, names, FileKind.TRACES, this::finished);
     final LineFile logFile = new LineFile(folder, names, FileKind.LOGS, this::finished);
-    final LastDelivered written = ledger.metrics;
-    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating(traceFile), ledger.spans);
-    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating(logFile), ledger.logs);
+    final LastDelivered written = state.metrics;
+    final Splitter<Span> spans = new Splitter<>(encoder::spans, rotating(traceFile), state.spans);
+    final Splitter<LogRecord> logs = new Splitter<>(encoder::logs, rotating(logFile), state.logs);
     final Splitter<MetricPoint> metrics =
         new Splitter<>(series -> encoder.metrics(series, style), this::writeMetrics);
 

@@ -80,9 +80,9 @@ final class Sweeper {
     if (bytes <= 0 && count <= 0) {
       return true;
     }
-    EvictionOrder shares = new EvictionOrder(files);
+    EvictionOrder order = new EvictionOrder(files);
     while (bytes > 0 || count > 0) {
-      StoredFile file = bytes > 0 ? shares.nextForBytes() : shares.nextForCount();
+      StoredFile file = bytes > 0 ? order.nextForBytes() : order.nextForCount();
       if (file == null) {
         break;
       }

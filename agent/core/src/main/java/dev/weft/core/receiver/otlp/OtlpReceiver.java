@@ -68,16 +68,16 @@ final class OtlpReceiver implements Receiver {
 
   /** All that is costly to load, kept out of the host's start. */
   private final class Session {
-    final DeliveryState ledger = DeliveryState.of(context);
+    final DeliveryState state = DeliveryState.of(context);
     final Map<Signal, Sender> senders = new EnumMap<>(Signal.class);
     final OtlpEncoder encoder = OtlpEncoder.protobuf(context.resource());
-    final LastDelivered delivered = ledger.metrics;
+    final LastDelivered delivered = state.metrics;
     final Splitter<Span> spans =
         new Splitter<>(
-            encoder::spans, (request, items) -> sender(Signal.SPANS).send(request), ledger.spans);
+            encoder::spans, (request, items) -> sender(Signal.SPANS).send(request), state.spans);
     final Splitter<LogRecord> logs =
         new Splitter<>(
-            encoder::logs, (request, items) -> sender(Signal.LOGS).send(request), ledger.logs);
+            encoder::logs, (request, items) -> sender(Signal.LOGS).send(request), state.logs);
     final Splitter<MetricPoint> metrics = new Splitter<>(this::encodeMetrics, this::sendMetrics);
 
     Sender sender(Signal signal) {

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientConnection {
   static final int MAX_HEAD_BYTES = 8192;
-  private static final long PATIENCE_NANOS = SECONDS.toNanos(5);
+  private static final long LONGEST_STALL_NANOS = SECONDS.toNanos(5);
   private static final long LIFETIME_NANOS = SECONDS.toNanos(60);
 
   private final Socket socket;
@@ -68,7 +68,7 @@ final class ClientConnection {
   boolean isOverdue() {
     long now = System.nanoTime();
     return now - openedAt > LIFETIME_NANOS
-        || (waitingForClient && now - waitingSince > PATIENCE_NANOS);
+        || (waitingForClient && now - waitingSince > LONGEST_STALL_NANOS);
   }
 
   /** Answers with one line and hangs up. So little fits the socket's buffer, and cannot block. */
