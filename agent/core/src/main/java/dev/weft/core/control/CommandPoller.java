@@ -12,7 +12,10 @@ public final class CommandPoller implements ControlServer.Poller {
 
   private static final int LIVELY_POLLS = 100;
 
-  /** While another user keeps the bell ringing, the thread rests this much longer than it looks. */
+  /**
+   * While another user keeps the {@link Mailbox#bell} file in place, the thread rests this many
+   * times as long as each look takes.
+   */
   private static final int REST_PER_WORK = 20;
 
   private static final long LONGEST_REST_MILLIS = 5_000;

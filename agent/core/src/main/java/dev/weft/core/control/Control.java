@@ -64,7 +64,7 @@ final class Control extends StandardMBean implements ControlMBean {
     try {
       return Reports.JSON_WRITER.asString(tree);
     } catch (IOException e) {
-      // Without the cause, whose class the client does not have.
+      // The cause is left out, because the client does not have its class.
       throw new UncheckedIOException(new IOException(e.getMessage()));
     }
   }

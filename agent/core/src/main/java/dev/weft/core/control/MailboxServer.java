@@ -68,7 +68,7 @@ final class MailboxServer {
           }
         };
     new WeftThread("request", answer).start();
-    // After the start, which can fail; no other thread takes permits.
+    // The permit is taken after the start, which can fail. No other thread takes permits.
     threads.acquireUninterruptibly();
   }
 }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request taken out of a {@link Mailbox}, and the open file that its answer goes to. */
 final class PendingRequest {
-  /** Older than this, its command was killed, and nobody expects it to be carried out. */
+  /** A request older than this is not carried out, since the command that made it was killed. */
   private static final long STALE_MILLIS = 60_000;
 
   private static final byte[] OUT_OF_MEMORY =
@@ -40,7 +40,7 @@ final class PendingRequest {
         return null;
       }
       try (NoFollowFolder mailbox = parent.folder(name)) {
-        // Again, now that it is open: the name may have changed hands.
+        // The open folder is checked again, since another may have taken its name meanwhile.
         return isPrivate(mailbox.attributes().readAttributes(), owner)
             ? take(parent, name, mailbox)
             : null;

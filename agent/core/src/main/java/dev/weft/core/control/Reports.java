@@ -51,7 +51,7 @@ final class Reports {
                 partitioningBy(Metric::holdsDurations, mapping(HistogramJson::write, toList())));
     Map<String, Object> reading = identity();
     reading.put("histograms", byHoldsDurations.get(true));
-    // Apart, since an older command takes every one of the histograms for seconds.
+    // These have their own key, since an older command reads all of "histograms" as seconds.
     reading.put("amounts", byHoldsDurations.get(false));
     reading.put(
         "slow_calls", controls.slowCalls().stream().map(Attributes::toMap).collect(toList()));
@@ -62,7 +62,7 @@ final class Reports {
     return controls.dump(name).stream().map(Reports::dump).collect(toList());
   }
 
-  // Not the whole resource: operators put all sorts of things in OTEL_RESOURCE_ATTRIBUTES.
+  // Only these attributes are shown, since OTEL_RESOURCE_ATTRIBUTES may hold anything.
   private Map<String, Object> identity() {
     Attributes resource = controls.resource();
     Map<String, Object> tree = new LinkedHashMap<>();

@@ -36,12 +36,14 @@ final class Backoff {
     return step == 0 ? 0 : failedAt + chosen - now;
   }
 
-  /** The same, when there may be only seconds left. */
+  /**
+   * Like {@link #remaining}, but with Weft's own wait cut to a second, for a JVM that is exiting.
+   */
   long remainingInAHurry(long now) {
     return Math.max(remainingOfRequest(now), Math.min(remaining(now), failedAt + HURRIED - now));
   }
 
-  /** The same, counting only what the other side asked for. */
+  /** Like {@link #remaining}, but counts only the wait that the other side asked for. */
   long remainingOfRequest(long now) {
     return step == 0 ? 0 : failedAt + requested - now;
   }

@@ -13,7 +13,10 @@ public interface BuiltInFactory extends ReceiverFactory {
     return false;
   }
 
-  /** Such a factory has a public constructor without parameters, to be loaded anew with. */
+  /**
+   * Whether its receivers use libraries, and so are loaded anew after a full heap has broken a
+   * class. Such a factory needs a public constructor without parameters.
+   */
   default boolean usesLibraries() {
     return false;
   }

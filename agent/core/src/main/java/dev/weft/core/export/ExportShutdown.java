@@ -59,7 +59,7 @@ final class ExportShutdown {
     }
   }
 
-  /** False when it has stalled, as on a disk that hangs. */
+  /** Returns false when the worker has stalled, as on a disk that hangs. */
   private static boolean awaitFlush(ExportWorker worker, long begunAt) {
     while (!worker.isFlushed() && worker.thread().isAlive()) {
       long now = System.nanoTime();

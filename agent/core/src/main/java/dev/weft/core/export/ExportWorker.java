@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
  * batch or a retry is due. A host thread wakes it only for a full batch, or to end a silence.
  */
 final class ExportWorker extends Ticker {
-  /** Kept back when closing, for the metrics that say what became of the spans. */
+  /** The time that closing reserves for the metrics, which say what became of the spans. */
   private static final long LAST_METRICS_NANOS = MILLISECONDS.toNanos(150);
 
   private static final int LARGE_BACKLOG = 4096;
@@ -72,7 +72,10 @@ final class ExportWorker extends Ticker {
     }
   }
 
-  /** Once flushed, it waits for {@link #releaseFinalMetrics} and then sends the metrics once more. */
+  /**
+   * Makes the worker wait after its flush for {@link #releaseFinalMetrics}, and then send the
+   * metrics once more, with what the other receivers lost.
+   */
   void deferFinalMetrics() {
     finalMetricsDeferred = true;
   }
@@ -173,7 +176,10 @@ final class ExportWorker extends Ticker {
     }
   }
 
-  /** However late it is, since they say what was dropped. Whoever waits has a deadline too. */
+  /**
+   * Sends the metrics even past the deadline, since they say what was dropped. The thread that
+   * waits for this one has a deadline of its own.
+   */
   private void drainLastMetrics() {
     drain(pipeline.metrics, Math.max(deadline, System.nanoTime() + LAST_METRICS_NANOS));
   }

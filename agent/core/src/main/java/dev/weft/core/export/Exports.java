@@ -35,7 +35,7 @@ public final class Exports implements Sink {
   private final ReceiverTypes types;
   private final MetricReader reader;
 
-  /** Out of service and still flushing. */
+  /** The pipelines that take nothing new, and are still flushing. */
   private final List<Pipeline> retiring = new CopyOnWriteArrayList<>();
 
   private volatile Pipeline[] pipelines = new Pipeline[0];
@@ -143,7 +143,7 @@ public final class Exports implements Sink {
     pipeline.awaitClose(System.nanoTime() + FLUSH_NANOS);
   }
 
-  /** As last configured. */
+  /** The resource that was last given to {@link #configure}. */
   public Attributes resource() {
     return resource;
   }
@@ -199,7 +199,10 @@ public final class Exports implements Sink {
     }
   }
 
-  /** Those with metrics of their own. One that is flushing has them until its id is used again. */
+  /**
+   * The pipelines that the {@code weft.receiver.*} metrics cover. One that is flushing is among
+   * them until its id is used again.
+   */
   Iterable<Pipeline> reporting() {
     List<Pipeline> running = Arrays.asList(pipelines);
     Map<String, Pipeline> all = byId(retiring);
@@ -207,7 +210,10 @@ public final class Exports implements Sink {
     return all.values();
   }
 
-  /** So that an id made from a type never takes one that the user chose. */
+  /**
+   * Puts receivers with an id first, so that an id made from a type never takes one that the user
+   * chose.
+   */
   private static List<ReceiverConfig> namedFirst(List<ReceiverConfig> configs) {
     List<ReceiverConfig> ordered = new ArrayList<>();
     int named = 0;

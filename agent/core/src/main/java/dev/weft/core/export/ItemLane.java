@@ -121,7 +121,7 @@ abstract class ItemLane<T> extends Lane {
 
   @Override
   final synchronized long ripensIn(long now) {
-    // The wish is written before the queue is read, so no item slips in unseen by both sides.
+    // Wake is set before the queue is read again, so a new item is seen here or wakes the worker.
     if (batch.isEmpty() && queue.isEmpty() && !linger.expectsMore(now)) {
       wake = Wake.FOR_ANY_ITEM;
       if (queue.isEmpty()) {
@@ -172,7 +172,7 @@ abstract class ItemLane<T> extends Lane {
   @Override
   final synchronized void abandon() {
     settle(Long.MAX_VALUE);
-    // No more than are there now, since producers may not have stopped.
+    // Only the items that are there now are removed, since producers may not have stopped.
     for (int left = queue.size(); left > 0; left--) {
       release(queue.remove());
       dropped.increment();

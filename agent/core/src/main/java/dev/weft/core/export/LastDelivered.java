@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 public final class LastDelivered {
   private final Map<MetricPoint, Mark> marks = new HashMap<>();
 
-  /** In the order of the last reading. The next mostly has the same, which spares hashing it. */
+  /**
+   * The marks in the order of the last reading. The next mostly has the same order, which spares
+   * hashing its series.
+   */
   private List<Mark> inOrder = new ArrayList<>();
 
   /** The series that differ from what was delivered. Forgets those that are no longer live. */
@@ -53,7 +56,10 @@ public final class LastDelivered {
     return deltas;
   }
 
-  /** For series from {@link #changed}. Allocates nothing, so that no delivery is forgotten. */
+  /**
+   * Notes that series from {@link #changed} were delivered. Allocates nothing, so that a full heap
+   * cannot make it forget a delivery.
+   */
   public void delivered(List<MetricPoint> totals) {
     for (int i = 0; i < totals.size(); i++) {
       MetricPoint series = totals.get(i);

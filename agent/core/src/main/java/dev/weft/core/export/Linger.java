@@ -26,7 +26,8 @@ final class Linger {
   }
 
   /**
-   * For a queue that holds something. Begins the wait if need be; not above zero once it is over.
+   * Returns the nanoseconds that a queue with items must still wait, or at most zero once the wait
+   * is over. Begins the wait if none is running.
    */
   long remaining(long now) {
     if (!running) {

@@ -51,7 +51,10 @@ final class MetricLane extends Lane {
     newest = next;
   }
 
-  /** Joins it to the one before, unless that would lose a total and there is room to spare. */
+  /**
+   * Keeps a reading that holds ended series. It is joined to the one before, unless that would lose
+   * a total and there is room for both.
+   */
   private void keep(Reading reading) {
     Reading before = ended.peekLast();
     List<Point> lost = new ArrayList<>();

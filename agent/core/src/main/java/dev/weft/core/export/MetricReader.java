@@ -37,7 +37,10 @@ final class MetricReader extends Ticker {
     wake();
   }
 
-  /** Not quite at once, so that a JVM which is about to close sends its metrics only once. */
+  /**
+   * Pushes soon, and then at least each second. The first push waits a moment, so that a JVM which
+   * is about to close sends its metrics only once.
+   */
   void hurry() {
     long interval = Math.min(intervalNanos, HURRIED_INTERVAL_NANOS);
     pushedAt = System.nanoTime() - interval + Linger.HURRIED_NANOS;
@@ -58,7 +61,7 @@ final class MetricReader extends Ticker {
     }
   }
 
-  /** False when the source failed, so that what was pushed is an earlier reading. */
+  /** Returns false when the source failed, in which case an earlier reading was pushed. */
   synchronized boolean push() {
     exports.offerMetrics(read());
     lastWasPushed = true;

@@ -79,7 +79,10 @@ final class Pipeline implements ReceiverContext {
     wantOnly(common.signals);
   }
 
-  /** Gives those it replaces a moment to let go of their ports and names, while it queues. */
+  /**
+   * Starts the thread. The receiver opens once those it replaces have had a moment to free their
+   * ports and names, and items queue meanwhile.
+   */
   void start(List<Pipeline> replaced) {
     for (Pipeline old : replaced) {
       if (old.config.type().equals(config.type())) {
@@ -127,7 +130,7 @@ final class Pipeline implements ReceiverContext {
       metrics.offer(reading);
       worker.wake();
     }
-    // Here and not on the receiver's thread, whose hanging is the usual cause.
+    // Overflow is reported on this thread, since its usual cause is that the receiver's hangs.
     for (ItemLane<?> lane : Arrays.asList(spans, logs)) {
       if (lane.takeOverflow() && lane.isWanted()) {
         health.overflowed(lane.name());

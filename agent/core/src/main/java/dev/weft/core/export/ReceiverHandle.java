@@ -34,7 +34,10 @@ final class ReceiverHandle {
   private @Nullable Receiver receiver;
   private volatile boolean broken;
 
-  /** The agent's own copy of the libraries is as old as the agent, and so is its damage. */
+  /**
+   * The value of {@link Heap#damage} when the receiver's code was loaded. It starts at zero for a
+   * built-in receiver, whose libraries are as old as the agent.
+   */
   private int knownDamage;
 
   private boolean metBrokenClass;
@@ -58,12 +61,15 @@ final class ReceiverHandle {
     }
   }
 
-  /** Whether it can never be opened. */
+  /** Whether the receiver can never be opened. */
   boolean isBroken() {
     return broken;
   }
 
-  /** Tries to open it if need be. Null after a failure, which may pass unless it is broken. */
+  /**
+   * Returns the receiver, and opens it if need be. Returns null when that fails; a later call may
+   * succeed unless {@link #isBroken}.
+   */
   @Nullable Receiver get() {
     if (isDamaged()) {
       loadAnew();

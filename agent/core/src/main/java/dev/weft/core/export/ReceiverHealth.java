@@ -17,7 +17,7 @@ final class ReceiverHealth {
   /** Losses this close together are one episode. */
   private static final long EPISODE_NANOS = MINUTES.toNanos(10);
 
-  /** In the time of one episode, however much a receiver flaps. */
+  /** The most lines that are logged in the time of one episode, however much a receiver flaps. */
   private static final int MOST_LINES = 20;
 
   private static final int LONGEST_MESSAGE = 600;
@@ -80,7 +80,7 @@ final class ReceiverHealth {
     }
   }
 
-  /** The last word on a receiver, which no limit holds back. */
+  /** Logs the summary of a closed receiver, even when the limit on lines has been reached. */
   void closed(String summary) {
     log.accept("receiver " + id + ": " + summary);
   }

@@ -28,7 +28,7 @@ public final class BeanNames {
     return new BeanNames(metric, bean, name, names, other);
   }
 
-  /** The histogram's, which a bean needs for its names before there is any sample. */
+  /** The histogram's unit, which a bean needs for its names before there is any sample. */
   public String unit() {
     return unit;
   }

@@ -30,7 +30,7 @@ public final class Packs {
 
   private Packs() {}
 
-  /** In the order of the alphabet. */
+  /** The names of all packs, in alphabetical order. */
   public static List<String> names() {
     try (InputStream index = Packs.class.getResourceAsStream(FOLDER + INDEX)) {
       List<String> names = new ArrayList<>();
@@ -51,7 +51,7 @@ public final class Packs {
     return names().contains(name) ? Packs.class.getResourceAsStream(FOLDER + fileOf(name)) : null;
   }
 
-  /** Null until the jar has been assembled. */
+  /** The pack as {@link ParsedPacks} wrote it, or null when Weft runs from an unassembled build. */
   static @Nullable InputStream openParsed(String name) {
     return Packs.class.getResourceAsStream(FOLDER + name + ParsedPacks.SUFFIX);
   }

@@ -26,7 +26,10 @@ public final class ReceiverEntry {
     this.type = type;
   }
 
-  /** Null when it is for another service, where the variables that it names may well be unset. */
+  /**
+   * Returns null for another service's receiver, without reading its settings: the variables that
+   * they name may be unset here.
+   */
   static @Nullable ReceiverEntry read(Node node, String service, @Nullable File folder) {
     Section section = new Section(node, "a receiver");
     Condition condition = new PathReader(service).condition(section);

@@ -37,7 +37,7 @@ public final class RulesFile {
     return Collections.unmodifiableList(rules);
   }
 
-  /** Those whose {@code if} holds for this service. */
+  /** The receivers whose {@code if} holds for this service. */
   public List<ReceiverEntry> receivers() {
     return Collections.unmodifiableList(receivers);
   }

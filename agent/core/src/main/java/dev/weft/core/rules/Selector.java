@@ -54,12 +54,12 @@ public final class Selector {
     return new Selector(text, hash);
   }
 
-  /** Null when it asks for none. */
+  /** The annotation that the class must bear, or null when the selector asks for none. */
   public @Nullable Glob typeAnnotation() {
     return typeAnnotation;
   }
 
-  /** Null when it asks for none. */
+  /** The annotation that the method must bear, or null when the selector asks for none. */
   public @Nullable Glob methodAnnotation() {
     return methodAnnotation;
   }
@@ -132,7 +132,7 @@ public final class Selector {
     return names;
   }
 
-  /** As in {@code @GetMapping("/cart")}, or {@code @Scheduled(fixedRate = 5)}. */
+  /** Whether an annotation is given values, as in {@code @GetMapping("/cart")}. */
   private static boolean hasValues(String text) {
     return text.indexOf('"') >= 0 || text.indexOf('=') >= 0;
   }

@@ -13,7 +13,9 @@ final class SizeLimits {
   private static final int MAX_RULES = 5000;
   private static final int MAX_LIST = 25_000;
 
-  /** Of includes, of patterns to disable and of receivers, each of which takes real work. */
+  /**
+   * Bounds the includes, patterns to disable and receivers together, since each takes real work.
+   */
   private static final int MAX_ENTRIES = 1000;
 
   private static final String RULES = "rules; select many methods in one rule, with * or a list";

@@ -18,7 +18,10 @@ abstract class ExitHooks {
   private static final int FIRST_FREE_STEP = 3;
   private static final int LAST_STEP = 9;
 
-  /** Beyond every deadline of the flush itself. */
+  /**
+   * The longest that the exit waits for the flush, which is beyond all of the flush's own
+   * deadlines.
+   */
   private static final long LONGEST_WAIT_NANOS = MINUTES.toNanos(1);
 
   private final Thread first = new WeftThread("exit", new First());
@@ -38,7 +41,7 @@ abstract class ExitHooks {
     try {
       Runtime.getRuntime().removeShutdownHook(first);
     } catch (IllegalStateException exiting) {
-      // They run, and find nothing left to do.
+      // The exit has begun, so the hooks will run, and find nothing left to do.
     }
   }
 

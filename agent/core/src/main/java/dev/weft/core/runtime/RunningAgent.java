@@ -127,7 +127,7 @@ final class RunningAgent implements Controls {
   private List<ReceiverConfig> wantedReceivers(Plan plan) {
     List<ReceiverConfig> wanted = new ArrayList<>(plan.receivers());
     for (ReceiverConfig running : receivers) {
-      // A faulty one may be this one, mistyped.
+      // A running receiver is kept while the file has a faulty one, which may be it, mistyped.
       if (!plan.areReceiversSound() && !hasType(plan.receivers(), running.type())) {
         wanted.add(running);
       }

@@ -56,7 +56,7 @@ public final class GeneratedNames {
     return isJdkProxy(className) ? JDK_PROXY : className.substring(0, end);
   }
 
-  /** The same for a loaded class. A JDK proxy goes by its first interface. */
+  /** The stable name of a loaded class. A JDK proxy goes by its first interface. */
   public static String of(Class<?> type) {
     return isInterfaceProxy(type) ? type.getInterfaces()[0].getName() : stable(type.getName());
   }
@@ -78,7 +78,9 @@ public final class GeneratedNames {
     return type.getSuperclass() == Proxy.class && type.getInterfaces().length > 0;
   }
 
-  /** Its package is numbered too, as in {@code jdk.proxy2.$Proxy17}. */
+  /**
+   * Goes by the simple name, since the package is numbered too, as in {@code jdk.proxy2.$Proxy17}.
+   */
   private static boolean isJdkProxy(String className) {
     int simpleName = className.lastIndexOf('.') + 1;
     int number = simpleName + JDK_PROXY.length();

@@ -70,7 +70,7 @@ public final class Heap {
     return damage;
   }
 
-  /** Has the thread unparked whenever {@link #damage} rises, until it is forgotten. */
+  /** Unparks the thread whenever {@link #damage} rises, until {@link #forget} is called for it. */
   public static void wakeOnDamage(Thread sleeper) {
     sleepers.add(sleeper);
   }

@@ -7,7 +7,10 @@ import java.util.function.Consumer;
 
 /** The agent's own messages: one line each, on the process's stderr. */
 public final class Log implements Consumer<String> {
-  /** In place of {@code Log::say}, which at start-up would be the JVM's first lambda, and slow. */
+  /**
+   * Use this in place of {@code Log::say}, which at start-up would be the JVM's first lambda, and
+   * slow.
+   */
   public static final Consumer<String> SAY = new Log();
 
   // Not System.err, which a host may point at its own logging, or at its stdout.

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 public final class PublicMethods {
   private PublicMethods() {}
 
-  /** Null if there is none. Of the JDK's classes, only the exported types are asked. */
+  /**
+   * Returns null if there is no such method. Of the JDK's classes, only exported types are
+   * searched.
+   */
   public static @Nullable Method find(Class<?> type, String name, Class<?>... parameters) {
     List<Class<?>> owners = new ArrayList<>();
     owners.add(type);

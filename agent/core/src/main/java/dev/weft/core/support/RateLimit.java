@@ -12,7 +12,7 @@ public final class RateLimit {
   /** The time up to which the allowance is spent. */
   private final AtomicLong spentUntil;
 
-  /** One that saves up ten seconds' worth. */
+  /** Makes a limit whose burst is ten seconds' worth. */
   public RateLimit(int perSecond, long now) {
     this(perSecond, 10L * perSecond, now);
   }

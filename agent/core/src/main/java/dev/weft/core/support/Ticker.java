@@ -35,7 +35,7 @@ public abstract class Ticker implements Runnable {
   /** Does nothing once it has been started. */
   public final void start() {
     if (thread.getState() == Thread.State.NEW) {
-      // Initializes the class while that is still possible.
+      // This call also initializes Heap, which could not be done once the heap is full.
       heldUp = !Heap.hasRoom();
       thread.start();
     }

@@ -12,7 +12,7 @@ import java.util.Map;
 public final class Totals {
   private Totals() {}
 
-  /** A point for all attributes that ever had a series. */
+  /** The metric with one point for each set of attributes that ever had a series. */
   public static Metric sinceStart(Metric metric) {
     return metric.ended().isEmpty()
         ? metric

@@ -55,7 +55,7 @@ final class AddedLocals {
     return slots++;
   }
 
-  /** The host's and the added together. */
+  /** The number of slots that the host's variables and the added ones take together. */
   int slots() {
     return slots;
   }

@@ -18,7 +18,7 @@ final class AdviceWriter {
   /** HotSpot's HugeMethodLimit: it interprets a longer method for ever. */
   private static final int LONGEST_COMPILED = 8000;
 
-  // In the initializer, which the JVM runs once, at the first match.
+  // The hook is installed here because the JVM runs an initializer once, at the first match.
   static {
     try {
       HookInstaller.install();
@@ -57,7 +57,7 @@ final class AdviceWriter {
     }
   }
 
-  /** Null when {@link #weave} did not leave it out. */
+  /** Why {@link #weave} left the method out, or null when it was woven. */
   @Nullable String whyLeftOut(Match match) {
     return oversized.get(match.method().signature());
   }

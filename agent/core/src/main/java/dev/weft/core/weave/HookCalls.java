@@ -51,7 +51,10 @@ final class HookCalls extends StackAwareMethodVisitor {
   private final Operands operands;
   private final List<HookSite> sites;
 
-  /** Start, end and handler. They are written last, so that the host's own handlers come first. */
+  /**
+   * The start, end and handler of each added try block. They are written last, so that the host's
+   * own handlers come first.
+   */
   private final List<Label[]> guards = new ArrayList<>();
 
   private final Label start = new Label();

@@ -35,7 +35,7 @@ final class HookSite {
     siteIds.add(siteId);
   }
 
-  /** The fewest that serve these sites of one method, in their order. */
+  /** The fewest pairs of calls that serve these sites of one method, in their order. */
   static List<HookSite> serving(Map<Match, Integer> sites) {
     List<HookSite> all = new ArrayList<>();
     for (Map.Entry<Match, Integer> site : sites.entrySet()) {

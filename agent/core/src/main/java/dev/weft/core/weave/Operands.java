@@ -47,7 +47,7 @@ final class Operands {
     int slot = isStatic ? 0 : 1;
     for (int i = 0; i < types.length; i++) {
       if (copies[i] == NOT_COPIED && Arrays.binarySearch(read, i) >= 0) {
-        // As Object, so that the verifier has no class to load.
+        // A reference is declared as Object, so that the verifier has no class to load.
         copies[i] = locals.add(isReference(types[i]) ? OBJECT : types[i]);
         out.visitVarInsn(types[i].getOpcode(Opcodes.ILOAD), slot);
         out.visitVarInsn(types[i].getOpcode(Opcodes.ISTORE), copies[i]);

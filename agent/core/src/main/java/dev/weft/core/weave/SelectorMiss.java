@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class SelectorMiss {
   private SelectorMiss() {}
 
-  /** Null when the selector is about other classes too, or does pick a method. */
+  /**
+   * Says why the selector finds nothing in the class. Returns null when it picks a method, or can
+   * match other classes too.
+   */
   static @Nullable String explain(Selector selector, ClassFile file, Supertypes supertypes) {
     if (!selector.namesOneClass()
         || !selector.type().matches(file.name())

@@ -46,7 +46,9 @@ public final class Supertypes {
     return wanted == null || includes(file.annotations().ofClass(), wanted);
   }
 
-  /** The same for one of its methods. */
+  /**
+   * Whether a method bears the annotation that the selector asks of methods, if it asks for one.
+   */
   public boolean hasAnnotationFor(Selector selector, ClassFile file, ClassFile.Method method) {
     Glob wanted = selector.methodAnnotation();
     return wanted == null || includes(file.annotations().of(method), wanted);

@@ -124,7 +124,10 @@ final class Transformer implements ClassFileTransformer {
     return woven;
   }
 
-  /** Not for packs, whose selectors span versions. */
+  /**
+   * Reports selectors that find nothing. Packs are exempt, since their selectors cover several
+   * versions of a host.
+   */
   private static void reportMisses(Orders orders, ClassFile file, Supertypes supertypes) {
     for (Map.Entry<Tap, Weaving> entry : orders.weavings.entrySet()) {
       Tap tap = entry.getKey();

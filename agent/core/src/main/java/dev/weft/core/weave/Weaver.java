@@ -103,7 +103,7 @@ public final class Weaver {
 
   private void register(boolean wanted) {
     if (wanted && !registered) {
-      // Once through, so that the JVM does not ask it about the JDK classes that it needs itself.
+      // A dry run loads the JDK classes that the transformer needs, before it can be asked of them.
       transformer.transform(null, "java/lang/Object", null, null, new byte[0]);
       instrumentation.addTransformer(transformer, true);
     } else if (!wanted && registered) {
@@ -116,7 +116,7 @@ public final class Weaver {
     if (arriving.taps().isEmpty() && leaving.isEmpty()) {
       return;
     }
-    // Twice: a class that was being defined under the old rules is not yet listed the first time.
+    // A second pass finds the classes that were being defined under the old rules in the first.
     Set<Class<?>> seen = new HashSet<>();
     for (int pass = 0; pass < 2; pass++) {
       List<Class<?>> affected = new ArrayList<>();
@@ -244,7 +244,8 @@ public final class Weaver {
   }
 
   /**
-   * Tells the new rules that select a class. Given none, it was being unwoven, and stderr is told.
+   * Reports a skipped class to the new rules that select it. If none does, the class was being
+   * unwoven, and the problem goes to stderr.
    */
   private void reportSkipped(Class<?> type, TapIndex arriving, String reason) {
     String problem = type.getName() + " is skipped, as " + reason;

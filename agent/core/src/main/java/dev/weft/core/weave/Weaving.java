@@ -45,7 +45,10 @@ public final class Weaving {
     return new ArrayList<>(problems.values());
   }
 
-  /** Null when the JVM has as many woven methods as it may. */
+  /**
+   * Returns the id of the method's site, which is made if need be. Returns null when no more can be
+   * made: the JVM has its most woven methods, or this weaving is retired.
+   */
   synchronized @Nullable Integer siteFor(Match match, int maxMethods) {
     String className = match.wovenMethod().className();
     Map<String, Integer> sites = sitesByClass.get(className);

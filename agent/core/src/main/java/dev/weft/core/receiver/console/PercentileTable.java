@@ -83,7 +83,7 @@ final class PercentileTable {
     }
   }
 
-  /** Not the counters of flows and lifecycles, whose histograms have the same counts. */
+  /** Leaves out the counters of flows and lifecycles, whose histograms show the same counts. */
   private static boolean saysMoreThanTheHistograms(Metric metric) {
     String name = metric.name();
     if (metric.kind() == Metric.Kind.GAUGE) {

@@ -1,2 +1,5 @@
-/** The {@code console} receiver: a percentile table on stderr. Uses the receiver API and view. */
+/**
+ * The {@code console} receiver: a percentile table on stderr. Uses the receiver API, support,
+ * export and view.
+ */
 package dev.weft.core.receiver.console;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class EncodedPairs {
   private static final int SLOTS = 512;
 
-  /** A longer one, such as a stack trace, is seldom repeated and would be kept alive. */
+  /** A longer pair, such as a stack trace, is not kept, since it is seldom repeated. */
   private static final int LONGEST_BYTES = 200;
 
   private final @Nullable Pair[] slots = new Pair[SLOTS];

@@ -45,14 +45,16 @@ final class HistogramEncoder {
 
   private static final int HIGHEST_POWER = 16;
 
-  /** For bytes and counted things, they are those from 1 to about a trillion. */
+  /** For bytes and counted things, the bounds are the powers of two from 1 to about a trillion. */
   private static final int HIGHEST_POWER_OF_AMOUNTS = 40;
 
   private static final int ZERO = Distribution.bucketIndex(0);
 
   private HistogramEncoder() {}
 
-  /** At the finest scale at which the buckets in use span no more than {@code maxBuckets}. */
+  /**
+   * Writes the point at the finest scale at which its buckets span no more than {@code maxBuckets}.
+   */
   static void exponential(MessageWriter out, Point point, int maxBuckets) {
     Distribution distribution = point.distribution();
     Distribution.Buckets cursor = distribution.buckets();

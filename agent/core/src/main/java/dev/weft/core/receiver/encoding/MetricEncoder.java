@@ -100,7 +100,7 @@ final class MetricEncoder {
   }
 
   private static void number(MessageWriter out, Metric metric, Point point) {
-    // Things are counted whole, and time is not.
+    // A counter of things is a whole number, while a counter of seconds has a fraction.
     if (metric.kind() == Metric.Kind.COUNTER && !metric.unit().equals("s")) {
       out.fixed64(AS_INT, (long) point.value());
     } else {

@@ -10,8 +10,8 @@ import dev.weft.core.export.MetricPoint;
 import java.util.List;
 
 /**
- * Encodes the export requests of one JVM, straight from Weft's own data. It is for one thread.
- * Tests decode both forms with the official classes, and hold the JSON to the first release's.
+ * Encodes the export requests of one JVM, as protobuf or JSON, straight from Weft's own data. It is
+ * not thread-safe.
  */
 public final class OtlpEncoder {
   private static final ProtoField RESOURCE = single(1, "resource");

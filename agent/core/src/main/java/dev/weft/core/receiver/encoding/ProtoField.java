@@ -7,7 +7,7 @@ public final class ProtoField {
   final int number;
   final boolean isRepeated;
 
-  /** With its quotes and its colon. */
+  /** The field's name in JSON, with its quotes and its colon. */
   final byte[] jsonKey;
 
   private ProtoField(int number, String jsonName, boolean isRepeated) {

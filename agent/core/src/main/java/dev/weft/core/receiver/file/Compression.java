@@ -29,7 +29,7 @@ final class Compression {
     }
     try {
       compress(file, copy);
-      // A sweep goes by when the lines were written.
+      // The copy keeps the original's time, because a sweep deletes the oldest lines first.
       Files.setLastModifiedTime(copy, Files.getLastModifiedTime(file, NOFOLLOW_LINKS));
       Files.move(copy, file, ATOMIC_MOVE);
     } finally {
@@ -47,7 +47,7 @@ final class Compression {
         out.write(buffer, 0, count);
       }
       out.finish();
-      // Or a power failure could leave an empty file in place of hours of lines.
+      // Without this, a power failure could leave an empty file in place of hours of lines.
       channel.force(false);
     }
   }

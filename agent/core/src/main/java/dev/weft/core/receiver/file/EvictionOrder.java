@@ -14,8 +14,9 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which file leaves a full folder: the oldest, of the kind that is furthest past its parts,
- * of the service that has most. So whoever has less than an equal share loses nothing.
+ * Decides which file leaves a full folder. It picks the service that takes most room, then that
+ * service's kind that is largest for its weight, then the oldest file. So a service with less than
+ * an equal share loses nothing.
  */
 final class EvictionOrder {
   /** Services that are named after jobs come without end, and must not each get a share. */
@@ -41,7 +42,7 @@ final class EvictionOrder {
     return next(Pile::bytes);
   }
 
-  /** Likewise when it has too many files. */
+  /** Takes out the next file to go when the folder has too many files. Null if there is none. */
   @Nullable StoredFile nextForCount() {
     return next(pile -> pile.files.size());
   }

@@ -6,10 +6,10 @@ enum FileKind {
   TRACES("traces", 3),
   LOGS("logs", 1);
 
-  /** As it stands in a file's name. */
+  /** The word for this kind in a file's name. */
   final String word;
 
-  /** Its parts of a service's room in a full folder. */
+  /** This kind's weight when a full folder divides a service's room among the kinds. */
   final int parts;
 
   FileKind(String word, int parts) {

@@ -21,7 +21,7 @@ final class FileNames {
           "\\.?(.*)-\\d+-\\d{9,}-\\d{4,}\\.(metrics|traces|logs)\\.jsonl(?:\\.gz|\\.tmp)?");
   private static final int LONGEST_SERVICE = 64;
 
-  /** As it stands in the names. */
+  /** The service's name, cut and made safe for a file name. */
   final String service;
 
   private final String prefix;
@@ -35,7 +35,9 @@ final class FileNames {
         service + "-" + (pid instanceof Long ? pid : "0") + "-" + System.currentTimeMillis() / 1000;
   }
 
-  /** Null unless some JVM's receiver could have made this file. No other is counted or deleted. */
+  /**
+   * Returns null for a file that no receiver could have made, which is never counted or deleted.
+   */
   static @Nullable StoredFile describe(Path file) throws IOException {
     Matcher name = OURS.matcher(file.getFileName().toString());
     if (!name.matches()) {
@@ -51,7 +53,9 @@ final class FileNames {
     return file.resolveSibling(file.getFileName() + ".gz");
   }
 
-  /** Hidden, so that neither Weft's readers nor a shell's patterns take it for a second copy. */
+  /**
+   * The name is hidden, so that neither Weft's readers nor a shell's patterns find the lines twice.
+   */
   static Path beingCompressed(Path file) {
     return file.resolveSibling("." + file.getFileName() + ".tmp");
   }

@@ -72,7 +72,9 @@ final class FileReceiver implements Receiver {
     return session;
   }
 
-  /** All that is costly to load, kept out of the host's start. */
+  /**
+   * Holds all that is costly to load. It is made at the first delivery, to spare the host's start.
+   */
   private final class Session {
     final DeliveryState state = DeliveryState.of(context);
     final OtlpEncoder encoder = OtlpEncoder.jsonLines(context.resource());

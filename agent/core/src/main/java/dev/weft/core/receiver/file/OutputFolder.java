@@ -83,7 +83,7 @@ final class OutputFolder {
     return budgets.getOrDefault(kind, cap);
   }
 
-  /** Making room deletes whole files, so one must be a small part of it. */
+  /** A sweep deletes whole files, so each file is kept to a small part of its kind's room. */
   long fileSize(FileKind kind) {
     return Math.min(room(kind) / 16, fileSize);
   }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 final class Sweeper {
   private static final int SWEEPS_IN_A_FILLING = 256;
 
-  /** Bounds the time of a sweep. A larger folder gets a file for each megabyte. */
+  /** Bounds the time of a sweep. A larger cap allows one file for each of its megabytes. */
   private static final int MOST_FILES = 10_000;
 
   private final OutputFolder folder;
   private final String service;
 
-  /** How far it is to the next sweep, which is at 1. */
+  /** Grows with each write, and a sweep is due when it reaches 1. */
   private double progress = 1;
 
   private @Nullable IOException refusal;
@@ -107,7 +107,7 @@ final class Sweeper {
       Files.deleteIfExists(file.path);
       return true;
     } catch (IOException e) {
-      // Another user's, in a sticky folder: the next goes instead.
+      // The file may be another user's, in a sticky folder. The next one is deleted instead.
       refusal = e;
       return false;
     }

@@ -6,7 +6,7 @@ import okhttp3.RequestBody;
 import okio.BufferedSink;
 import org.jspecify.annotations.Nullable;
 
-/** Written piece by piece, since OkHttp would first copy all of it into buffers of its own. */
+/** A request body that is written piece by piece, so that OkHttp never copies all of it at once. */
 final class Body extends RequestBody {
   private static final int PIECE_BYTES = 16 * 1024;
 
@@ -16,7 +16,7 @@ final class Body extends RequestBody {
     this.content = content;
   }
 
-  /** It is among the headers. */
+  /** Returns null, because the transport has put the content type among the headers. */
   @Override
   public @Nullable MediaType contentType() {
     return null;

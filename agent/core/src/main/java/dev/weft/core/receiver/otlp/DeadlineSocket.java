@@ -73,7 +73,7 @@ final class DeadlineSocket extends InputStream {
     } catch (InterruptedIOException e) {
       throw e;
     } catch (IOException | IllegalArgumentException e) {
-      // Also a network that is unreachable, and an IPv6 address in a JVM that has only IPv4.
+      // This also covers an unreachable network, and an IPv6 address in a JVM with only IPv4.
       throw (IOException) new ConnectException(e.getMessage()).initCause(e);
     }
   }
@@ -97,7 +97,7 @@ final class DeadlineSocket extends InputStream {
     return answered;
   }
 
-  /** A short request goes out in one packet. */
+  /** Writes the head and the body together, so that a short request goes out in one packet. */
   void write(byte[] head, byte[] body) throws IOException {
     ByteBuffer rest = ByteBuffer.wrap(body);
     ByteBuffer[] parts = {ByteBuffer.wrap(head), rest};
@@ -124,7 +124,7 @@ final class DeadlineSocket extends InputStream {
     return length;
   }
 
-  /** False at the end of the stream. */
+  /** Waits until there is a byte to read. Returns false at the end of the stream. */
   private boolean fill() throws IOException {
     while (!received.hasRemaining()) {
       await(SelectionKey.OP_READ);
@@ -164,7 +164,7 @@ final class DeadlineSocket extends InputStream {
         Closeable first = selector) {
       received.limit(0);
     } catch (IOException e) {
-      // Nothing more is wanted from it.
+      // The connection is being discarded, so a failure to close it changes nothing.
     }
   }
 }

@@ -46,7 +46,7 @@ final class GrpcTransport implements Transport {
     String problem =
         "answered " + status + Verdict.because(Headers.decode(reply.header("grpc-message", "")));
     Duration delay = retryDelay(reply);
-    // OTLP retries this one only when the collector says that it can recover.
+    // OTLP retries RESOURCE_EXHAUSTED only when the collector gives a delay.
     if (status == GrpcStatusCode.RESOURCE_EXHAUSTED && delay == null) {
       return ABOUT_SIZE.matcher(problem).find()
           ? Verdict.tooLarge(problem)

@@ -40,7 +40,9 @@ final class HttpTransport implements Transport {
     return type.contains("json") ? Verdict.ACCEPTED : Protobufs.partialSuccess(reply.body);
   }
 
-  /** Also for gRPC, whose requests a proxy may refuse in plain HTTP. */
+  /**
+   * Judges an HTTP error. gRPC uses this too, since a proxy may refuse its requests in plain HTTP.
+   */
   static Verdict failure(Reply reply, String hint) {
     String problem = "answered HTTP " + reply.status + Verdict.because(explanation(reply)) + hint;
     if (RetryUtil.retryableHttpResponseCodes().contains(reply.status)) {

@@ -29,9 +29,9 @@ import okhttp3.internal.connection.ConnectionListener;
 import org.jspecify.annotations.Nullable;
 
 /**
- * For TLS, gRPC and proxies. Its threads are all Weft's, and end when it is closed. That takes
- * OkHttp's internal task runner, and a deadline kept here, since OkHttp's timeouts start a global
- * watchdog.
+ * The connection for TLS, gRPC and proxies. Its threads are all Weft's, and end when it is closed.
+ * To that end it supplies OkHttp's internal task runner, and keeps the deadline itself, since
+ * OkHttp's timeouts start a global watchdog thread.
  */
 final class OkHttpConnection implements CollectorConnection {
   private final String url;
@@ -68,7 +68,7 @@ final class OkHttpConnection implements CollectorConnection {
       builder.protocols(
           Collections.singletonList(route.grpc ? Protocol.H2_PRIOR_KNOWLEDGE : Protocol.HTTP_1_1));
     }
-    // Another agent adds its own to every builder, and would trace exports as the host's calls.
+    // Another agent may add interceptors, which would trace exports as the host's calls.
     builder.interceptors().clear();
     builder.networkInterceptors().clear();
     client = builder.build();
@@ -85,7 +85,7 @@ final class OkHttpConnection implements CollectorConnection {
     } catch (ExecutionException e) {
       if (e.getCause() instanceof OutOfMemoryError
           || e.getCause() instanceof NoClassDefFoundError) {
-        // No fault of the collector's, and the worker knows the cure.
+        // The collector is not at fault, and the export worker knows how to recover from these.
         throw (Error) e.getCause();
       }
       throw e.getCause() instanceof IOException

@@ -11,7 +11,7 @@ final class Option {
   private final Settings source;
   private final String key;
 
-  /** Null for a setting. */
+  /** The name of the variable, or null when this option is a setting. */
   private final @Nullable String variable;
 
   private Option(Settings source, String key, @Nullable String variable) {
@@ -50,7 +50,7 @@ final class Option {
     return source.path(key);
   }
 
-  /** Of a variable, which is in milliseconds, and where zero is no limit. */
+  /** Reads a variable's duration, which is given in milliseconds. Zero means no limit. */
   long nanos() {
     int millis = source.integer(key, 0, 0, Integer.MAX_VALUE);
     return millis == 0 ? Long.MAX_VALUE : millis * 1_000_000L;

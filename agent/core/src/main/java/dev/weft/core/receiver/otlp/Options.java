@@ -123,7 +123,7 @@ final class Options {
     return choices[0];
   }
 
-  /** Those that are set: the signal's own, and then the general one. */
+  /** The variables of this name that are set: the signal's own, and then the general one. */
   private List<Option> variables(String name) {
     List<Option> given = new ArrayList<>();
     for (String variable : new String[] {PREFIX + signal + "_" + name, PREFIX + name}) {

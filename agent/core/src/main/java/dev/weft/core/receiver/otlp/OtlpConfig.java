@@ -16,7 +16,7 @@ final class OtlpConfig {
   final Map<Signal, SignalRoute> routes = new EnumMap<>(Signal.class);
   final MetricStyle style;
 
-  /** About variables whose values are ignored. */
+  /** One warning for each variable whose value is ignored. */
   final Set<String> warnings = new LinkedHashSet<>();
 
   private OtlpConfig(Settings settings, OtelEnvironment environment) {

@@ -66,7 +66,9 @@ final class OtlpReceiver implements Receiver {
     return session;
   }
 
-  /** All that is costly to load, kept out of the host's start. */
+  /**
+   * Holds all that is costly to load. It is made at the first delivery, to spare the host's start.
+   */
   private final class Session {
     final DeliveryState state = DeliveryState.of(context);
     final Map<Signal, Sender> senders = new EnumMap<>(Signal.class);

@@ -30,7 +30,7 @@ final class PlainHttpConnection implements CollectorConnection {
     this.route = route;
   }
 
-  /** False too for a URL that would have to be escaped. */
+  /** Whether the route needs no gRPC, no TLS, no proxy and no escaping of its URL. */
   static boolean canServe(SignalRoute route) {
     if (route.grpc || route.endpoint.isSecure()) {
       return false;

@@ -18,7 +18,7 @@ final class Protobufs {
 
   private Protobufs() {}
 
-  /** Of an {@code Export*ServiceResponse}. An unreadable one does not undo the success. */
+  /** Judges an {@code Export*ServiceResponse}. An unreadable one counts as a full success. */
   static Verdict partialSuccess(byte[] response) {
     long rejected = 0;
     String message = "";

@@ -36,7 +36,7 @@ final class Reply {
     return body.toByteArray();
   }
 
-  /** From the headers or the trailers, since gRPC puts its status in either. */
+  /** Looks in both the headers and the trailers, since gRPC puts its status in either. */
   @Nullable String header(String name) {
     return headers.get(name);
   }

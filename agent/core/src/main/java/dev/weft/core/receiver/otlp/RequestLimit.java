@@ -18,15 +18,16 @@ final class RequestLimit {
     return current;
   }
 
-  /** The collector said that the size was the reason, so this lasts. */
+  /** Lowers the limit for good, since the collector said that the size was the reason. */
   void tooLarge(int bytes) {
     current = halve(bytes);
     known = current;
   }
 
   /**
-   * The reason may have been the size, a quota or a busy moment. So this lasts for a few accepted
-   * requests, and for twice as many each time that it comes back.
+   * Lowers the limit for a while, since the reason may have been the size, a quota or a busy
+   * moment. It lasts for a few accepted requests, and for twice as many each time that the refusal
+   * comes back.
    */
   void perhapsTooLarge(int bytes) {
     if (current == known) {

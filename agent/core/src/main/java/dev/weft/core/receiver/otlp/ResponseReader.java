@@ -13,7 +13,7 @@ import java.util.TreeMap;
 final class ResponseReader {
   private static final String VERSION = "HTTP/1.";
 
-  /** For the status lines, the headers and the sizes of chunks together. */
+  /** Bounds the status lines, the headers and the sizes of chunks together. */
   private static final int MOST_BYTES_IN_LINES = 256 * 1024;
 
   private final InputStream in;
@@ -43,7 +43,7 @@ final class ResponseReader {
     return persistent;
   }
 
-  /** Byte by byte at first, since a server of another protocol may never end a line. */
+  /** Checks the version byte by byte, since a server of another protocol may never end a line. */
   private int readStatus() throws IOException {
     for (int i = 0; i < VERSION.length(); i++) {
       if (readByte() != VERSION.charAt(i)) {
@@ -64,7 +64,7 @@ final class ResponseReader {
     }
   }
 
-  /** Returns whether the next response would begin where it stopped. */
+  /** Returns whether the body was read to its end, so that the connection can be used again. */
   private boolean readBody() throws IOException {
     if (says("Transfer-Encoding", "chunked")) {
       return readChunks();
@@ -92,7 +92,7 @@ final class ResponseReader {
     return number(readLine().split(";", 2)[0].trim(), 16);
   }
 
-  /** False when there was no room for all of it. */
+  /** Returns false when the body reached its limit before all these bytes were read. */
   private boolean readExactly(long length) throws IOException {
     int wanted = (int) Math.min(length, (long) Reply.LONGEST_BODY - body.size());
     byte[] bytes = Reply.readBody(in, wanted);

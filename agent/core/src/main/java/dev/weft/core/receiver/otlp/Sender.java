@@ -107,7 +107,7 @@ final class Sender implements AutoCloseable {
 
   private String explain(IOException failure) {
     String said = failure.getMessage() == null ? failure.toString() : failure.getMessage();
-    // Hidden before it is cut, since half a secret would not be recognised.
+    // Secrets are hidden before the text is cut, since half a secret would not be recognised.
     String detail = Text.cut(Secrets.hide(said, route.secrets()), 160);
     if (failure instanceof Tls.UnusableFile) {
       return "needs TLS, but " + failure.getMessage();

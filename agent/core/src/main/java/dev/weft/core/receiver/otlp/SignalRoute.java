@@ -60,7 +60,7 @@ final class SignalRoute {
     return grpc ? path : path + endpoint.query;
   }
 
-  /** For messages. */
+  /** The URL as messages show it, without the user and the query, which may be secrets. */
   String shown() {
     return grpc ? endpoint.origin + " (grpc)" : endpoint.origin + path;
   }

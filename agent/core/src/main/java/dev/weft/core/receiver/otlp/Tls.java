@@ -65,7 +65,7 @@ final class Tls {
     }
   }
 
-  /** Its message is written for the user. */
+  /** A PEM file cannot be used. The message is written for the user. */
   static final class UnusableFile extends IOException {
     private static final long serialVersionUID = 1L;
 

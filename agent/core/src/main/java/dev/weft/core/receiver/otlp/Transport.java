@@ -4,7 +4,10 @@ import java.util.Map;
 
 /** One of OTLP's two ways to wrap a request and to answer it. */
 interface Transport {
-  /** Adds its headers and returns the body. The message is compressed already if it says so. */
+  /**
+   * Adds the transport's headers and returns the body. With {@code gzip}, the message is compressed
+   * already.
+   */
   byte[] wrap(Map<String, String> headers, byte[] message, boolean gzip);
 
   Verdict judge(Reply reply);

@@ -39,7 +39,7 @@ final class Verdict {
         problem + "; the next few requests will be smaller", null, Long.MAX_VALUE, Size.SUSPECT);
   }
 
-  /** With none rejected, it is the collector's way to give a warning. */
+  /** A partial success that rejects nothing is the collector's way to give a warning. */
   static Verdict partial(long rejected, String message) {
     if (rejected <= 0) {
       return message.isEmpty() ? ACCEPTED : new Verdict("warns: " + message, null, 0, Size.FITS);

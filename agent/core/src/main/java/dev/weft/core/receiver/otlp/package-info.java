@@ -1,5 +1,5 @@
 /**
- * The {@code otlp} receiver: requests to a collector over HTTP or gRPC. Uses export, encoding and
- * OkHttp, and loads the last two only when there is something to send.
+ * The {@code otlp} receiver: requests to a collector over HTTP or gRPC. Uses export, encoding once
+ * there is something to send, and OkHttp only for TLS, gRPC and proxies.
  */
 package dev.weft.core.receiver.otlp;

@@ -7,7 +7,10 @@ import java.util.Arrays;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
-/** The {@code le} bounds of classic histograms, in seconds. All series share them, to add up. */
+/**
+ * The {@code le} bounds of classic histograms, in seconds. All series share them, so that a query
+ * can add series up.
+ */
 final class Buckets {
   private static final int MAX_BOUNDS = 200;
   private static final double[] STEPS_IN_A_DECADE = {1, 1.5, 2, 3, 5, 7};
@@ -49,12 +52,12 @@ final class Buckets {
     return new Buckets(Arrays.stream(bounds).mapToDouble(Durations::parse));
   }
 
-  /** These, unless the metric is not of time. */
+  /** Returns these bounds for a metric of durations, and powers of two for any other. */
   Buckets suiting(Metric metric) {
     return metric.holdsDurations() ? this : FOR_AMOUNTS;
   }
 
-  /** Ascending, and ending in infinity. Not to be changed. */
+  /** The bounds ascend and end in infinity. The array is shared, so callers must not change it. */
   double[] bounds() {
     return bounds;
   }

@@ -69,8 +69,8 @@ final class Clients {
   }
 
   /**
-   * How long they can be left alone, or zero for ever. A request usually follows its connection at
-   * once, so the longer one has taken, the longer the next look can wait.
+   * How long until {@link #tend} is due, or zero when there is no connection. A request usually
+   * follows its connection at once, so the longer one has taken, the longer the next look can wait.
    */
   int millisUntilTending() {
     long millis = open.isEmpty() ? 0 : LONGEST_REST_MILLIS;

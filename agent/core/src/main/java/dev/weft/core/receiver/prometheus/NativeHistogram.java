@@ -21,7 +21,10 @@ final class NativeHistogram {
   private static final int SHIFT = Distribution.SCALE - SCHEMA;
   private static final int ZERO = Distribution.bucketIndex(0);
 
-  /** Above zero, which is how Prometheus knows an empty histogram to be a native one. */
+  /**
+   * The zero bucket's width is above zero, which tells Prometheus that even an empty histogram is
+   * native.
+   */
   private static final double ZERO_WIDTH = 0x1p-128;
 
   private static final ProtoField COUNT = single(1, "sampleCount");

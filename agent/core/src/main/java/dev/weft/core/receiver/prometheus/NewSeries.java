@@ -68,8 +68,9 @@ final class NewSeries {
   }
 
   /**
-   * With nobody to wait for, that is this very reading: to a first scrape, a zero would make all
-   * since the start look like the work of one interval.
+   * The number of the latest reading that every regular scraper has seen. With no scraper to wait
+   * for, it is the current one: a zero in a first scrape would make everything since the start look
+   * like the work of one interval.
    */
   private long lastSeenByAll(String asking) {
     long now = nanoTime.getAsLong();
@@ -102,7 +103,7 @@ final class NewSeries {
         metric.ended());
   }
 
-  /** Its value is zero too, so it serves for a counter. */
+  /** An empty histogram has the value zero, so the same point serves for a counter. */
   private static Point zero(Point point) {
     return Point.ofHistogram(point.attributes(), point.startEpochNanos(), Distribution.EMPTY, null);
   }

@@ -60,7 +60,7 @@ final class PrometheusNames {
   Labels labels(Attributes attributes) {
     Map<String, String> labels = new TreeMap<>();
     for (int i = 0; i < attributes.size(); i++) {
-      // As it will be sent, so that series which differ only in broken surrogates are seen as one.
+      // Values are compared as UTF-8, in which all broken surrogates become the same character.
       String value = new String(attributes.value(i).toString().getBytes(UTF_8), UTF_8);
       // To Prometheus, an empty label and no label are the same.
       if (!value.isEmpty()) {
@@ -71,7 +71,7 @@ final class PrometheusNames {
     return Labels.of(new ArrayList<>(labels.keySet()), new ArrayList<>(labels.values()));
   }
 
-  /** Null for counted things, which add nothing to a name. */
+  /** Returns null unless the unit is seconds or bytes, since no other adds a suffix to a name. */
   static @Nullable Unit unitOf(Metric metric) {
     return metric.unit().equals("s")
         ? Unit.SECONDS

@@ -86,7 +86,7 @@ final class PrometheusReceiver implements Receiver {
       }
       socket.setTcpNoDelay(true);
     } catch (SocketTimeoutException nobodyNew) {
-      // Time to tend those who are here.
+      // No new client came, and the open connections are due to be tended.
     } catch (IOException e) {
       // The host is out of file descriptors, most likely. Trying again at once would spin.
       Thread.sleep(closed ? 0 : RETRY_MILLIS);
@@ -144,7 +144,7 @@ final class PrometheusReceiver implements Receiver {
       try {
         serve();
       } catch (InterruptedException e) {
-        // Unless this is close, it is the host's doing.
+        // Either close interrupted this thread and the loop ends, or the host did and it goes on.
       }
     }
 

@@ -64,7 +64,10 @@ public final class PrometheusReceiverFactory implements BuiltInFactory {
     return settings.integer("port", 9464, 0, 65535);
   }
 
-  /** Not the default, since a Prometheus that gets native histograms drops the classic series. */
+  /**
+   * Native histograms are off by default, since a Prometheus that gets them drops the classic
+   * series.
+   */
   private static boolean offersNative(Settings settings) {
     return settings.choice("histogram", "classic", "native").equals("native");
   }

@@ -91,7 +91,10 @@ final class ProtobufFormat implements PageFormat {
     }
   }
 
-  /** The length goes first. Encoding each series twice spares holding megabytes of them. */
+  /**
+   * A family's length goes before it, so each series is encoded twice. That spares holding
+   * megabytes of them.
+   */
   private void writeDelimited(
       byte[] heading, int count, IntFunction<byte[]> series, OutputStream out) throws IOException {
     int length = heading.length;
