@@ -31,14 +31,27 @@ public final class Secrets {
   /** Hides these values, the token of each that reads "Bearer token", and the user of any URL. */
   public static String hide(String message, Collection<String> secrets) {
     String shown = URL_USER.matcher(message).replaceAll("***@");
+    for (String part : partsLongestFirst(secrets)) {
+      shown = shown.replace(part, "***");
+    }
+    return shown;
+  }
+
+  /** A short secret inside a longer one must go last, or the rest of the longer would show. */
+  private static List<String> partsLongestFirst(Collection<String> secrets) {
+    List<String> parts = new ArrayList<>();
     for (String secret : secrets) {
       String whole = secret.trim();
       for (String part : new String[] {whole, whole.substring(whole.lastIndexOf(' ') + 1)}) {
         if (part.length() >= SHORTEST) {
-          shown = shown.replace(part, "***");
+          int at = 0;
+          while (at < parts.size() && parts.get(at).length() >= part.length()) {
+            at++;
+          }
+          parts.add(at, part);
         }
       }
     }
-    return shown;
+    return parts;
   }
 }
