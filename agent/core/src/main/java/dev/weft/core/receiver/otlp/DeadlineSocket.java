@@ -37,7 +37,7 @@ final class DeadlineSocket extends InputStream {
     selector = Selector.open();
     try {
       channel = SocketChannel.open();
-    } catch (IOException | Error e) {
+    } catch (IOException | RuntimeException | Error e) {
       selector.close();
       throw e;
     }
@@ -54,7 +54,7 @@ final class DeadlineSocket extends InputStream {
         socket.connectTo(new InetSocketAddress(addresses[tried], port));
         socket.deadline = deadline;
         return socket;
-      } catch (IOException | Error e) {
+      } catch (IOException | RuntimeException | Error e) {
         socket.close();
         if (left == 1 || !(e instanceof ConnectException || e instanceof SocketTimeoutException)) {
           throw e;
