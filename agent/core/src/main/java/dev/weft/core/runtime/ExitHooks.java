@@ -69,10 +69,9 @@ abstract class ExitHooks {
   private final class First implements Runnable {
     @Override
     public void run() {
-      if (addLastStep(new LastStep())) {
-        asHostHooksBegin();
-      } else {
-        asHostHooksBegin();
+      boolean hasLastStep = addLastStep(new LastStep());
+      asHostHooksBegin();
+      if (!hasLastStep) {
         afterHostHooks();
       }
     }
