@@ -25,7 +25,7 @@ final class Candidate {
         .collect(joining(", ", method.name() + "(", ")"));
   }
 
-  /** A selector that picks it. */
+  /** Returns a selector that picks this method. */
   @Override
   public String toString() {
     return className + "#" + signature();

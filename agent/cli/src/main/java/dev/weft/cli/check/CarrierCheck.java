@@ -16,7 +16,7 @@ final class CarrierCheck {
     this.isRead = isRead;
   }
 
-  /** Null unless it is sure to fail. */
+  /** Returns why a carrier of this type is sure to fail, or null if it may work. */
   @Nullable String problemWith(String path, String declaredType) {
     if (declaredType.equals(Object.class.getName())
         || mayHoldHeaders(declaredType)

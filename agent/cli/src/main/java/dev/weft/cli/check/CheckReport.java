@@ -15,7 +15,7 @@ import java.util.Map;
 final class CheckReport {
   final List<RuleReport> rules = new ArrayList<>();
 
-  /** Those of the file, and those that kept a rule from being checked. */
+  /** The faults of the file as a whole, and those that kept a rule from being checked. */
   final List<String> faults = new ArrayList<>();
 
   final List<String> warnings = new ArrayList<>();

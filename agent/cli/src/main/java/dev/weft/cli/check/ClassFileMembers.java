@@ -74,7 +74,7 @@ final class ClassFileMembers extends MemberSearch<Generic, ClassFileMembers.Acce
     return null;
   }
 
-  /** An element, if this is an array, a map or a list. */
+  /** Returns how an element is read, or null unless the type is an array, a map or a list. */
   @Nullable Access element() {
     Generic component = type.isArray() ? type.getComponentType() : null;
     if (component != null) {
@@ -96,7 +96,7 @@ final class ClassFileMembers extends MemberSearch<Generic, ClassFileMembers.Acce
     return null;
   }
 
-  /** What a path could have said here, with or without parentheses. */
+  /** Returns the names to suggest for a misspelt step, which is a call if it had parentheses. */
   Collection<String> names(boolean called) {
     Set<String> names = new TreeSet<>();
     for (Generic owner : owners) {

@@ -53,7 +53,7 @@ public final class ClassPath implements ClassSource, Closeable {
   private final List<JarFile> jars = new ArrayList<>();
   private final List<String> skipped = new ArrayList<>();
 
-  /** Each text may hold many entries. */
+  /** Each text may hold many entries, divided by the path separator or by line breaks. */
   public static ClassPath of(List<String> texts) {
     ClassPath classPath = new ClassPath();
     for (String text : texts) {
@@ -82,7 +82,7 @@ public final class ClassPath implements ClassSource, Closeable {
     }
   }
 
-  /** In order, without the JDK's. */
+  /** Returns the sorted names of the classes on the class path, without those of the JDK. */
   Set<String> names() {
     return classes.keySet();
   }
@@ -170,7 +170,7 @@ public final class ClassPath implements ClassSource, Closeable {
             return FileVisitResult.CONTINUE;
           }
 
-          /** A link in a loop, or a subfolder that the JVM could not read either. */
+          /** Passes over a link in a loop, or a subfolder that the JVM could not read either. */
           @Override
           public FileVisitResult visitFileFailed(Path file, IOException e) {
             return FileVisitResult.CONTINUE;
@@ -200,7 +200,10 @@ public final class ClassPath implements ClassSource, Closeable {
     }
   }
 
-  /** A jar can be read at random only from a file. That is deleted as soon as it is open. */
+  /**
+   * Copies a nested jar out, since only a file allows random access. The copy is deleted as soon as
+   * it is open.
+   */
   private void addLibrary(JarFile outer, JarEntry library) throws IOException {
     Path copy = Files.createTempFile("weft-", ".jar");
     try {

@@ -47,12 +47,12 @@ final class ClassPathScan {
     }
   }
 
-  /** The class path's, and the JDK's if a selector is about those. */
+  /** Returns the names that were scanned, which include the JDK's only if a selector names it. */
   Set<String> classNames() {
     return classNames;
   }
 
-  /** What the agent would weave. */
+  /** Returns the methods that the agent would weave for this tap. */
   List<Candidate> methodsOf(Tap tap) {
     return picked.getOrDefault(tap, emptyList());
   }

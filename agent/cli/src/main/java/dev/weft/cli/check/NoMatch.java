@@ -203,7 +203,10 @@ final class NoMatch {
     return start + Text.suggest(wanted, names(declared));
   }
 
-  /** Of the selected classes' own and inherited methods. A star at the end is kept. */
+  /**
+   * Returns the most similar name among the selected classes' own and inherited methods, or null. A
+   * star at the end of the wanted name is kept.
+   */
   @Nullable String nearestMethod(String wanted) {
     Set<String> names = names(declared);
     names.addAll(names(inherited));

@@ -42,7 +42,10 @@ final class PathResolver {
     this.types = types;
   }
 
-  /** Takes a rule's word for it that, say, {@code this.operand.class.simpleName} is {@code Job}. */
+  /**
+   * Narrows types by a rule's condition. If that requires {@code this.operand.class.simpleName} to
+   * be {@code Job}, then steps from {@code this.operand} are tried only on such classes.
+   */
   void assume(Section condition) {
     for (String path : condition.keys()) {
       if (path.endsWith(SIMPLE_NAME)) {
@@ -75,7 +78,7 @@ final class PathResolver {
     return elements;
   }
 
-  /** As above, but any other type stands for itself. */
+  /** Like {@link #elementsOf}, but a type that is no container stands for itself. */
   List<Generic> membersOf(List<Generic> declared) {
     List<Generic> members = new ArrayList<>();
     for (Generic type : declared) {

@@ -8,7 +8,7 @@ final class ResolvedPath {
   final Kind kind;
   final String words;
 
-  /** The declared types of what it gives; none when it could not be followed to its end. */
+  /** The declared types of the path's value. Empty if the path could not be followed to its end. */
   final List<Generic> ends;
 
   ResolvedPath(Kind kind, List<String> steps, List<Generic> ends) {

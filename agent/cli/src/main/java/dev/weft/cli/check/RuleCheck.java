@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Holds rules against a class path. What is a fault in the user's own rule is none in a pack's,
+ * Checks rules against a class path. What is a fault in the user's own rule is not one in a pack's,
  * since a pack is written for several daemons and versions at once.
  */
 final class RuleCheck {
@@ -35,7 +35,7 @@ final class RuleCheck {
     this.serviceIsKnown = serviceIsKnown;
   }
 
-  /** All that can be said with no class path. */
+  /** Makes the checks that need no class path. */
   static RuleReport byItsText(Probe probe) {
     RuleReport report = new RuleReport(probe.rule());
     for (Tap tap : probe.taps()) {
@@ -89,7 +89,7 @@ final class RuleCheck {
     return report;
   }
 
-  /** One sentence for each kind of result, on the first method that has it. */
+  /** Warns at most once for each kind of result, so that many like methods give one warning. */
   private static void advise(Tap tap, Part part, RuleReport report) {
     Map<ResultKind, String> advice = new EnumMap<>(ResultKind.class);
     for (Candidate each : part.methods) {
@@ -99,7 +99,9 @@ final class RuleCheck {
     report.warnings.addAll(advice.values());
   }
 
-  /** With no service given, a rule for one service is checked as if this were the one. */
+  /**
+   * Without {@code --service}, a rule that is limited to one service is checked as if it applied.
+   */
   private List<Candidate> methodsOf(Tap tap, RuleReport report) {
     List<Candidate> methods = survey.methodsOf(tap);
     if (!methods.isEmpty() || !dependsOnService(tap)) {

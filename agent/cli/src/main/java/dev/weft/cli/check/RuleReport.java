@@ -16,7 +16,7 @@ final class RuleReport {
   final Rule rule;
   final List<Part> parts = new ArrayList<>();
 
-  /** These give exit code 1. */
+  /** Any fault makes the command exit with code 1, which a warning or a note does not. */
   final List<String> faults = new ArrayList<>();
 
   final List<String> warnings = new ArrayList<>();

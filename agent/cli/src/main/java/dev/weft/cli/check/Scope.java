@@ -33,7 +33,7 @@ final class Scope {
     return new Scope(self, null, emptyList());
   }
 
-  /** The arguments are a label, the scheduler, and a setting's name. */
+  /** In a wait rule, the three arguments are a label, the scheduler, and a setting's name. */
   static Scope ofFacts(List<Generic> self, Generic scheduler) {
     Generic text = ClassFileMembers.generic(String.class);
     return new Scope(self, null, Arrays.asList(text, scheduler, text));
@@ -60,7 +60,7 @@ final class Scope {
             .equals(wanted.parameterTypes());
   }
 
-  /** None when there is no such root here. */
+  /** Returns the declared types of the path's root, or none if this scope has no such root. */
   List<Generic> typesOf(Path path) {
     switch (path.root()) {
       case THIS:

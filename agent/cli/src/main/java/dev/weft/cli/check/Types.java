@@ -39,7 +39,7 @@ final class Types {
     return pool.describe(className).resolve();
   }
 
-  /** All the way down. The first call reads every class file. */
+  /** Returns the direct and indirect subtypes. The first call reads every class file. */
   List<String> subtypesOf(String className) {
     if (directSubtypes.isEmpty()) {
       indexSubtypes();
@@ -60,7 +60,7 @@ final class Types {
     return type.asErasure().getActualName();
   }
 
-  /** Without its package, but with the classes that it is nested in. */
+  /** Returns the name without its package, but with the classes that it is nested in. */
   static String shortName(String className) {
     return className.substring(className.lastIndexOf('.') + 1);
   }

@@ -99,7 +99,9 @@ final class ApplicationExplanation extends Explanation {
     return leadingFinding() == null ? pastWait() : null;
   }
 
-  /** The largest, unless a wait or a phase of the start cost more. */
+  /**
+   * Returns the costliest finding, or null if a failure, a wait or a start-up phase matters more.
+   */
   private @Nullable JobFinding leadingFinding() {
     if (life.findings.isEmpty() || failure != null || waits.ongoing() != null) {
       return null;

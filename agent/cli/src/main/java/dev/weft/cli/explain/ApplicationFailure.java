@@ -19,7 +19,7 @@ final class ApplicationFailure {
     this.diagnostics = diagnostics;
   }
 
-  /** Null unless it failed. */
+  /** Returns null unless the application failed. */
   static @Nullable ApplicationFailure of(
       ApplicationTree application, StartUp.Outcome outcome, @Nullable TaskAttempt lastToFail) {
     if (outcome != StartUp.Outcome.FAILED && !"FAILED".equals(application.finalStatus())) {

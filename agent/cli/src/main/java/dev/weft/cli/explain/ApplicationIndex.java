@@ -40,7 +40,7 @@ public final class ApplicationIndex implements Visitor {
       this.id = id;
     }
 
-    /** Roughly; {@link StartUp} has the exact figure. */
+    /** This estimate is only for ranking; {@link StartUp} has the exact figure. */
     long startUpNanos() {
       return resourceManager == null
           ? 0
@@ -156,7 +156,9 @@ public final class ApplicationIndex implements Visitor {
     return ids(each -> each.resourceManager != null && !each.started, each -> each.submitted);
   }
 
-  /** Those that waited for containers: who still does, and then who did for longest. */
+  /**
+   * Lists the applications that waited for containers: those still waiting first, then by length.
+   */
   public List<String> waited() {
     return ids(
         each -> each.lastWaitRecord > 0,

@@ -18,7 +18,7 @@ final class ApplicationTree {
   final @Nullable TraceNode own;
   final List<TraceNode> attempts;
 
-  /** Itself, then its attempts. */
+  /** The application's own lifecycle, if the files have it, and then those of its attempts. */
   final List<TraceNode> onResourceManager = new ArrayList<>();
 
   ApplicationTree(TraceTree tree) {
@@ -57,7 +57,9 @@ final class ApplicationTree {
     return own == null ? null : own.lastState();
   }
 
-  /** YARN's own, except that one that its AM reported counts even before the application ends. */
+  /**
+   * Returns YARN's final status. One that the AM reported counts even before the application ends.
+   */
   @Nullable String finalStatus() {
     String state = state();
     if ("FAILED".equals(state) || "KILLED".equals(state)) {
@@ -85,7 +87,7 @@ final class ApplicationTree {
         : tree.lifecycle(YarnPack.NODE_CONTAINER, attempt.text("yarn.am.container"));
   }
 
-  /** Whether it is either side of an AM's container. */
+  /** Whether the node is an AM's container, as the ResourceManager or the NodeManager saw it. */
   boolean isMaster(TraceNode node) {
     TraceNode attempt = tree.lifecycle(YarnPack.ATTEMPT, YarnPack.attemptOf(node.name()));
     String master = attempt == null ? null : attempt.text("yarn.am.container");

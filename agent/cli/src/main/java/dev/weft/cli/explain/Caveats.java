@@ -34,7 +34,9 @@ final class Caveats {
     return sentences;
   }
 
-  /** Nothing for one that finished, or that is going on as the files end. */
+  /**
+   * Says why the files lose sight of a lifecycle. Returns nothing if it finished or still goes on.
+   */
   static List<String> ending(TraceNode node, long from) {
     List<String> sentences = new ArrayList<>();
     Segment last = node.lastSegment();

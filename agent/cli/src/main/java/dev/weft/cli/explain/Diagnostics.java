@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hadoop's words for a failure, which bury the cause in the launcher's and say much of it twice.
+ * Finds the cause in Hadoop's diagnostics, which bury it in the launcher's output and repeat much.
  */
 final class Diagnostics {
   private static final Pattern TIMESTAMP = Pattern.compile("\\[\\d{4}-\\d\\d-\\d\\d [\\d:.]+]");
@@ -50,19 +50,25 @@ final class Diagnostics {
     }
   }
 
-  /** Each once, without timestamps. */
+  /** Returns each distinct line once, without timestamps. */
   List<String> lines() {
     return lines;
   }
 
-  /** The limit that it passed, the innermost exception, or a line that complains. */
+  /**
+   * Returns the limit that a container passed, else the innermost exception, else a line that reads
+   * like an error, else null.
+   */
   @Nullable String rootCause() {
     String cause = first(OVER_ITS_LIMIT);
     cause = cause == null ? innermostException() : cause;
     return cause == null ? first(COMPLAINT) : cause;
   }
 
-  /** Of the exception that ended the main thread, else of the last: earlier ones were survived. */
+  /**
+   * Returns the root cause of the exception that ended the main thread. Without one it takes the
+   * last exception, since the process survived the earlier ones.
+   */
   private @Nullable String innermostException() {
     String innermost = null;
     boolean uncaught = false;

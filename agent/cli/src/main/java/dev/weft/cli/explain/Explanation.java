@@ -27,7 +27,10 @@ public abstract class Explanation {
     this.waits = Waits.of(tree);
   }
 
-  /** Of the trace's root, or of the lifecycle with this id unless it is part of an application. */
+  /**
+   * Explains the lifecycle with this id, else the trace's root. The id of a YARN attempt or
+   * container stands for its application.
+   */
   public static Explanation of(TraceParts parts, @Nullable String lifecycleId) {
     if (parts.hasWaits()
         || parts.lifecycles().stream().anyMatch(each -> YarnPack.hasRule(each.rule()))) {
@@ -62,7 +65,7 @@ public abstract class Explanation {
   /** One line, with what the user most needs to know. */
   public abstract String verdict();
 
-  /** One line that says what it is. */
+  /** One line that identifies the subject: its times, its attributes and its last state. */
   abstract String facts();
 
   /** The time that the shares divide: for an application its start, for all else the whole. */
@@ -74,7 +77,7 @@ public abstract class Explanation {
   /** What is missing or in doubt. */
   abstract List<String> notes();
 
-  /** The fields of the JSON that say what it is. */
+  /** The fields of the JSON that identify the subject. */
   abstract JsonFields identity();
 
   /** What to call a node where there is little room. */
@@ -97,7 +100,7 @@ public abstract class Explanation {
     return new ArrayList<>();
   }
 
-  /** Where {@link #shares} divide only a part of the path, those of all of it. */
+  /** The shares of the whole path, where {@link #shares} covers only a part of it; else empty. */
   List<PhaseShare> sharesOfTheWhole() {
     return new ArrayList<>();
   }
@@ -106,7 +109,7 @@ public abstract class Explanation {
     return new ArrayList<>();
   }
 
-  /** Those that the verdict does not give already, as sentences. */
+  /** Returns the sentences of the findings that the verdict does not give already. */
   final List<String> otherFindings() {
     String verdict = verdict();
     return findings().stream()
@@ -123,7 +126,7 @@ public abstract class Explanation {
     return this instanceof ApplicationExplanation;
   }
 
-  /** Zero when the files do not have that time. */
+  /** Returns the time that {@link #shares} divides, or zero if the files do not have it. */
   public final double seconds() {
     return PhaseShare.total(shares()) / 1e9;
   }
@@ -144,12 +147,14 @@ public abstract class Explanation {
     return subject.start();
   }
 
-  /** For the command line. */
+  /** Returns what {@code explain --json} prints. */
   final Map<String, Object> toJson() {
     return ExplanationJson.forScripts(this);
   }
 
-  /** For the page, with no more than so many lifecycles and spans in the tree. */
+  /**
+   * Returns the JSON for the report's page, with at most so many lifecycles and spans in its tree.
+   */
   public final Map<String, Object> toJson(int mostLifecycles, int mostSpans) {
     return ExplanationJson.forThePage(this, mostLifecycles, mostSpans);
   }

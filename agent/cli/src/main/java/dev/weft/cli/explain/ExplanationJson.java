@@ -120,7 +120,7 @@ final class ExplanationJson {
         .toMap();
   }
 
-  /** Without the lists, whose sentences it has. */
+  /** Leaves out the lists of findings, since the page has those as sentences. */
   private Map<String, Object> runForThePage() {
     Map<String, Object> run = run().toMap();
     run.values().removeIf(List.class::isInstance);

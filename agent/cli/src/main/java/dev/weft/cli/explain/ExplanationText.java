@@ -28,7 +28,7 @@ final class ExplanationText {
 
   private ExplanationText() {}
 
-  /** With the tree beneath this node, if one is given. */
+  /** The lines include the tree beneath {@code top}, unless that is null. */
   static List<String> of(Explanation explanation, @Nullable TraceNode top, boolean withSpans) {
     ExplanationText text = new ExplanationText();
     text.lines.add(explanation.verdict());
@@ -52,7 +52,7 @@ final class ExplanationText {
     return text.lines;
   }
 
-  /** Of an agent's answer, which has waits and no spans. */
+  /** Returns the lines for a running agent's answer, which has waits and no spans. */
   static List<String> of(String verdict, Waits waits) {
     ExplanationText text = new ExplanationText();
     text.lines.add(verdict);
@@ -119,7 +119,7 @@ final class ExplanationText {
         String.format(Locale.ROOT, row, sum, Words.duration(PhaseShare.total(shares)), 100.0));
   }
 
-  /** The longest, in the order in which they came. */
+  /** Adds the longest waits other than the headline, in the order in which they came. */
   private void addOtherWaits(Waits waits, @Nullable Wait headline, long from) {
     List<Wait> others = new ArrayList<>(waits.all());
     others.remove(headline);

@@ -79,7 +79,7 @@ final class LaunchOrder {
                 clocks.precedes(first, birth.end(), jvm, spans.iterator().next().start()));
   }
 
-  /** And it recovers an attempt as launched only after another has given it a container. */
+  /** A ResourceManager recovers an attempt as launched only after another gave it a container. */
   private void addRecoveries(LifecycleRecords attempt, Jvm allocator, Segment stored) {
     forEachSpan(
         attempt,

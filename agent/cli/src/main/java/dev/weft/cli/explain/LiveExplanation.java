@@ -19,7 +19,9 @@ final class LiveExplanation {
   private final Tree answer;
   private final Waits waits;
 
-  /** The agent is asked by a whole id, or by none for all that wait. */
+  /**
+   * The function asks the agent about one whole id or, given null, about all waiting applications.
+   */
   LiveExplanation(TypedId typed, Function<@Nullable String, Tree> agent) {
     String whole = typed.application();
     application = whole != null ? whole : amongThoseThatWait(typed, agent.apply(null));
@@ -56,7 +58,9 @@ final class LiveExplanation {
             + Text.cut(String.join(", ", waiting), 700));
   }
 
-  /** A sentence if the answer is from an earlier look. */
+  /**
+   * Returns a warning if the agent answered from an earlier reading of the scheduler, else null.
+   */
   @Nullable String delayed() {
     return answer.get("delayed").isAbsent() ? null : answer.get("delayed").text();
   }

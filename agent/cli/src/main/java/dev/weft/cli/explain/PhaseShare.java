@@ -23,7 +23,7 @@ final class PhaseShare {
   final Map<String, Reason> reasons = new LinkedHashMap<>();
   String key;
 
-  /** The end of "most of the time was ..". */
+  /** The words for this phase that complete "most of the time was", such as "in RUNNING". */
   String phrase;
 
   boolean waiting;
@@ -49,7 +49,10 @@ final class PhaseShare {
     this.phrase = phrase;
   }
 
-  /** By rank, and those of one rank as they began. Past a bound, the rest are one. */
+  /**
+   * Returns the shares in order of rank, and those of one rank in the order in which they began. If
+   * there are too many, the smallest are merged into one.
+   */
   static List<PhaseShare> of(List<PathStep> path, ToIntFunction<String> rank) {
     Map<String, PhaseShare> byName = new LinkedHashMap<>();
     for (PathStep step : path) {
@@ -71,7 +74,7 @@ final class PhaseShare {
     return shares;
   }
 
-  /** A phase reads as a verb; a state or a span, as a place. */
+  /** A phase reads as a verb ("localizing"), but a state or a span needs "in" before it. */
   static String phraseOf(PathStep step) {
     return (step.phase.equals(step.segment.state()) ? "in " : "") + step.phase;
   }
@@ -111,7 +114,7 @@ final class PhaseShare {
     return shares.stream().mapToLong(share -> share.nanos).sum();
   }
 
-  /** There must be one. */
+  /** The list must not be empty. */
   static PhaseShare largest(List<PhaseShare> shares) {
     return Collections.max(shares, Comparator.comparingLong(share -> share.nanos));
   }

@@ -33,7 +33,7 @@ public final class PhaseTimes {
     }
   }
 
-  /** In the order in which they began. */
+  /** Returns the phases in the order in which they began. */
   public Set<String> phases() {
     return byPhase.keySet();
   }

@@ -28,7 +28,9 @@ public final class RecordingSearch {
   private final TraceIndex roots;
   private final ApplicationIndex applications = new ApplicationIndex();
 
-  /** The id is anything that {@code explain} takes. Notes are told what could not be read. */
+  /**
+   * The id is anything that {@code explain} takes. What could not be read goes to {@code notes}.
+   */
   public static Explanation explain(Recording recording, String id, Consumer<String> notes)
       throws IOException {
     TypedId typed = new TypedId(id);

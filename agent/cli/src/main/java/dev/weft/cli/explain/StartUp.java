@@ -246,7 +246,9 @@ final class StartUp {
                 : " lack a part of its start, in which localizing cannot be told from AM start-up."));
   }
 
-  /** The first release's phases leave a failover out of the wait, and keep their values. */
+  /**
+   * In the first release's spans a failover splits the wait in two, so a note gives its whole time.
+   */
   private void addWholeWait() {
     for (TraceNode attempt : application.attempts) {
       List<Segment> waited = ApplicationTree.waitsOf(attempt);
@@ -266,7 +268,7 @@ final class StartUp {
     return step.phase.equals(phase.words);
   }
 
-  /** Why it never started, in Hadoop's words. */
+  /** Returns Hadoop's words for why the application failed or was killed before it started. */
   @Nullable String diagnostics() {
     boolean gaveUp = outcome == Outcome.FAILED || outcome == Outcome.KILLED;
     return gaveUp ? application.text(ApplicationTree.DIAGNOSTICS) : null;

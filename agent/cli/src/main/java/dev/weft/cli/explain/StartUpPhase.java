@@ -12,7 +12,7 @@ enum StartUpPhase {
   LAUNCHING("launching", "launching"),
   LOCALIZING("localizing", "localizing"),
   AM_START_UP("am_start_up", "AM start-up"),
-  /** Without the NodeManager's spans, the two cannot be told apart. */
+  /** Without the NodeManager's spans, localizing cannot be told from the AM's start-up. */
   ON_THE_NODE("on_the_node", "localizing and AM start-up"),
   NOT_RECORDED("not_recorded", Segment.NOT_RECORDED);
 
@@ -35,7 +35,7 @@ enum StartUpPhase {
     return Arrays.asList(values()).indexOf(called(words));
   }
 
-  /** The end of "most of the time was ..". */
+  /** Returns the words for this phase that complete "most of the time was". */
   String inASentence() {
     return this == FAILED_ATTEMPTS || this == AM_START_UP || this == ON_THE_NODE
         ? "in " + words

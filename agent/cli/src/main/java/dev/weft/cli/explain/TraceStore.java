@@ -26,7 +26,7 @@ final class TraceStore {
   private static final int READ_MILLIS = 60_000;
   private static final int MOST_MEGABYTES = 64;
 
-  /** In bytes. An empty reply has only an envelope, and one span with its ids is longer. */
+  /** A reply of fewer bytes than this is empty, since even one span with its ids is longer. */
   private static final int SHORTEST_TRACE = 100;
 
   private static final Pattern HEADER = Pattern.compile("([\\w!#$%&'*+.^`|~-]+)\\s*:\\s*([ -~]*)");

@@ -11,7 +11,7 @@ final class TypedId {
   private static final Pattern OF_YARN =
       Pattern.compile("(?:application|job|appattempt|container(?:_e\\d+)?)_(\\d+)_0*(\\d+)");
 
-  /** Alone, or in a {@code traceparent} or a viewer's URL. */
+  /** Finds a trace id that stands alone, or in a {@code traceparent} or a viewer's URL. */
   private static final Pattern OF_A_TRACE =
       Pattern.compile("(?<![0-9a-f])[0-9a-f]{32}(?![0-9a-f])");
 

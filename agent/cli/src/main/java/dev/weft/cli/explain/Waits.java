@@ -162,7 +162,7 @@ final class Waits {
         .orElse(null);
   }
 
-  /** From an agent's answer. */
+  /** Reads the waits in a running agent's answer. */
   static Waits of(List<Tree> bodies) {
     Waits waits = new Waits();
     for (Tree body : bodies) {
@@ -193,7 +193,7 @@ final class Waits {
     return all.stream().mapToLong(wait -> wait.end).max().orElse(0);
   }
 
-  /** With the stretches that led into it, in which it waited for another cause. */
+  /** Returns the length of a wait together with those of other causes that led straight into it. */
   long nanosUpTo(Wait last) {
     long start = last.start;
     for (int i = all.indexOf(last) - 1; i >= 0; i--) {

@@ -41,7 +41,9 @@ final class WholeLife {
     findings = JobFindings.of(tasks, path, text -> Words.clause(new Diagnostics(text).gist()));
   }
 
-  /** The whole path by phase. None if the trace has no work in it, since the start is then all. */
+  /**
+   * Divides the whole path by phase. Empty if no task ran, since start-up is then the whole story.
+   */
   List<PhaseShare> shares() {
     if (nanosAtWork() == 0) {
       return Collections.emptyList();

@@ -25,7 +25,8 @@ final class Words {
   }
 
   /**
-   * Short enough for a verdict. Its end stays, since a message about a long path ends in the point.
+   * Shortens text for a verdict by cutting out its middle. The end stays, since a message often
+   * says what went wrong only after a long path.
    */
   static String clause(String text) {
     String line = oneLine(text);

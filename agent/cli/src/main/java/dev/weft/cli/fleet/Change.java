@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One kind of work whose time differs between two recordings, on all hosts or on one. */
 final class Change {
-  /** What is not proven is still shown if it is so large. */
+  /** A change that is not proven is still shown if it passes this ratio and the margin below. */
   private static final double UNPROVEN_RATIO = 3;
 
   private static final double UNPROVEN_SECONDS = 1;
@@ -19,7 +19,7 @@ final class Change {
   /** False if there are too few samples to rule out luck. */
   final boolean proven;
 
-  /** Null for a change of all hosts together. */
+  /** The host that changed, or null for a change of all hosts together. */
   @Nullable String host;
 
   private Change(
@@ -31,7 +31,10 @@ final class Change {
     this.proven = proven;
   }
 
-  /** At the lowest percentile that has moved by more than chance allows, among so many tests. */
+  /**
+   * Returns the change at the lowest percentile that moved by more than chance would explain, given
+   * how many tests are made in all. Returns null if none did.
+   */
   static @Nullable Change proven(Work work, Distribution before, Distribution after, int tests) {
     for (Percentile percentile : Percentile.values()) {
       if (percentile.isKnownFor(before) && percentile.isKnownFor(after)) {
@@ -52,7 +55,7 @@ final class Change {
     return null;
   }
 
-  /** For work so rare that nothing can be proven, such as the start of a single application. */
+  /** Finds a large change in work too rare for proof, such as the start of a single application. */
   static @Nullable Change unproven(Work work, Distribution before, Distribution after) {
     double slow = Math.max(Percentile.MEDIAN.of(before), Percentile.MEDIAN.of(after));
     double fast = Math.min(Percentile.MEDIAN.of(before), Percentile.MEDIAN.of(after));

@@ -12,10 +12,12 @@ import java.util.Map;
 
 /** Pairs the histograms of durations in two recordings, and finds those that differ. */
 final class Changes {
-  /** A change lies on some hosts if they have this share of it, and are at most half of all. */
+  /**
+   * A change is blamed on some hosts if they have this share of it, and are at most half of all.
+   */
   private static final double MOST_OF_IT = 0.8;
 
-  /** The proven first, and of those the largest effect. */
+  /** The proven changes come first, and within each group those with the largest effect. */
   final List<Change> found = new ArrayList<>();
 
   /** Work that only the second has: failures first, then what took most time. */

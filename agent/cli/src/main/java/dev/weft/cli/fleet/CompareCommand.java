@@ -120,7 +120,7 @@ public final class CompareCommand implements Callable<Integer> {
     return metrics;
   }
 
-  /** The same files may be read twice. */
+  /** Prints each note only once, since the same files may be read twice. */
   private void tell(String note) {
     if (told.add(note)) {
       printer.note(note);

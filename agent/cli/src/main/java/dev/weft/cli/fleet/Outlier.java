@@ -32,7 +32,7 @@ public final class Outlier {
     return host;
   }
 
-  /** That of its costliest work. A sum would count a call again in each of its callers. */
+  /** Returns the time lost at the costliest work. A sum would count a call again in each caller. */
   double lostSeconds() {
     return work.get(0).lostSeconds;
   }

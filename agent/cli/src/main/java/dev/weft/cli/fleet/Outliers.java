@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Finds the hosts that are slower than their peers at the same work. */
 public final class Outliers {
-  /** These mix AMs with tasks, and last as long as each application likes. */
+  /** These metrics are not compared: they mix AMs with tasks, and depend on each application. */
   private static final Pattern OF_APPLICATIONS =
       Pattern.compile("yarn\\.(app|am|container|nm\\.container)\\..*");
 
@@ -25,7 +25,7 @@ public final class Outliers {
   private final List<Outlier> worstFirst = new ArrayList<>();
   private int comparisons;
 
-  /** Both have seen the whole recording. */
+  /** Both arguments must have visited the whole recording. */
   public Outliers(Metrics metrics, ContainerTimes containers) {
     metrics.all().stream().filter(Outliers::isTheSameEverywhere).map(Work::new).forEach(this::add);
     containers.work().forEach(this::add);
@@ -41,7 +41,7 @@ public final class Outliers {
     return worstFirst;
   }
 
-  /** Those that share some work with a peer. */
+  /** Returns the hosts that share some work with a peer. */
   SortedSet<String> hostsCompared() {
     return hosts;
   }
@@ -75,7 +75,7 @@ public final class Outliers {
     }
   }
 
-  /** Each host once, at the lowest percentile that shows it. */
+  /** Returns each slow host once, at the lowest percentile that shows it to be slow. */
   private List<SlowWork> slowHostsAt(Work work) {
     List<SlowWork> candidates = new ArrayList<>();
     for (Percentile percentile : Percentile.values()) {

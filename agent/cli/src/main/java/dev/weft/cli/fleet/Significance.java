@@ -4,7 +4,7 @@ import dev.weft.api.Distribution;
 
 /** Tells whether a difference between two sets of samples could be luck. */
 final class Significance {
-  /** How often luck alone may raise anything, however many comparisons are made. */
+  /** The accepted probability that luck alone causes any finding, over all comparisons together. */
   static final double FALSE_ALARMS = 0.01;
 
   private final int threshold;
@@ -15,8 +15,8 @@ final class Significance {
   private long slowOthers;
 
   /**
-   * Samples are slow if they are past the middle of the two times, on a scale of ratios. Where they
-   * come in bursts, so many count as one.
+   * A sample counts as slow if it is above the geometric mean of the two times. Samples that come
+   * in bursts are not independent, so {@code samplesInOne} of them count as one.
    */
   Significance(double slowSeconds, double usualSeconds, int samplesInOne) {
     threshold = Distribution.bucketIndex(Math.sqrt(slowSeconds * Math.max(usualSeconds, 1e-9)));

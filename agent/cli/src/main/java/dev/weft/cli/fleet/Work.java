@@ -17,7 +17,7 @@ final class Work {
   final String service;
   final Map<String, Distribution> byHost;
 
-  /** Null for work that was timed by spans. */
+  /** The name of the histogram, or null for work that was timed by spans. */
   private final @Nullable String metric;
 
   private final Attributes attributes;

@@ -33,7 +33,10 @@ public final class EventQueue {
         : routes.stream().mapToDouble(route -> route.oldest).max().orElse(0);
   }
 
-  /** A dispatcher that hangs records no waits, so what is still queued counts too. */
+  /**
+   * Returns how long items wait. A queue that hangs records no waits, so its oldest item counts
+   * too.
+   */
   double clog() {
     return Math.max(waiting.quantile(0.99), oldest());
   }

@@ -43,7 +43,7 @@ public final class FlowGraph {
     return edges;
   }
 
-  /** The most clogged first. */
+  /** Returns the queues, those in which items wait longest first. */
   public List<EventQueue> dispatchers() {
     return dispatchersOf(route -> true);
   }

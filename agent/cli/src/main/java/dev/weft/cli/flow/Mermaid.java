@@ -41,7 +41,9 @@ final class Mermaid {
     }
   }
 
-  /** Labels may hold HTML, Markdown and directives, so all else becomes an entity. */
+  /**
+   * Mermaid reads HTML, Markdown and directives in labels, so all but plain text becomes entities.
+   */
   private static String escape(String text) {
     StringBuilder escaped = new StringBuilder();
     Text.printable(text.isEmpty() ? " " : text)

@@ -7,7 +7,7 @@ import java.util.Map;
 
 /** Something that went wrong in a job, and what it cost. */
 public final class JobFinding {
-  /** Each has a list of its own in the JSON. */
+  /** Each kind has a list of its own in the JSON, which is named after it. */
   public enum Kind {
     FAILED_PARTS,
     STRAGGLERS,
@@ -31,7 +31,10 @@ public final class JobFinding {
   private final String fact;
   private final String without;
 
-  /** The last text goes before the time saved: "Without this straggler, about". */
+  /**
+   * The text {@code without} goes before the time saved, as in "Without this straggler, about". If
+   * it is empty, the cost is not told.
+   */
   JobFinding(Kind kind, String fact, long costNanos, String without) {
     this.kind = kind;
     this.fact = fact;

@@ -18,7 +18,7 @@ final class Peers {
     return attempts.stream().filter(TaskAttempt::isFairSample).filter(included).collect(toList());
   }
 
-  /** Of an even number, the lower of the two in the middle. There must be one. */
+  /** The sample must not be empty. Of two values in the middle, this returns the lower. */
   static double median(List<TaskAttempt> sample, ToDoubleFunction<TaskAttempt> measure) {
     return sample.stream().mapToDouble(measure).sorted().toArray()[(sample.size() - 1) / 2];
   }
@@ -28,8 +28,9 @@ final class Peers {
   }
 
   /**
-   * How much sooner all would have been done, had each of some ended so much sooner. The next to
-   * last then sets the pace, so this is often less than the longest delay.
+   * Returns how much sooner the last attempt would have ended, had each attempt in the map ended
+   * sooner by its value. Another attempt may then be last, so this is often less than the longest
+   * delay.
    */
   long gainFrom(Map<TaskAttempt, Long> sooner) {
     long end = 0;

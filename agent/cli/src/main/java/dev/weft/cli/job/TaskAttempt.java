@@ -15,7 +15,7 @@ public final class TaskAttempt {
 
   final TraceNode node;
 
-  /** Its peers have the same. Null if it is not known what it could be compared with. */
+  /** Attempts of the same kind are compared with each other. Null if the kind is not known. */
   final @Nullable String kind;
 
   /** The end of the earlier kind of work whose output it needs; else zero. */
@@ -46,7 +46,10 @@ public final class TaskAttempt {
     return node.text("task.id");
   }
 
-  /** The same for all attempts at one task. A second driver numbers its tasks as the first did. */
+  /**
+   * Returns a key that all attempts at one task share. The task's id alone would not do, since a
+   * second driver numbers its tasks as the first did.
+   */
   @Nullable String taskKey() {
     TraceNode top = node;
     for (TraceNode above = top.parent();
@@ -99,7 +102,7 @@ public final class TaskAttempt {
         && !last.equals("RELEASED");
   }
 
-  /** One that was traced for being long or last says nothing of what is usual. */
+  /** An attempt that was traced only for being long or last says nothing of what is usual. */
   boolean isFairSample() {
     return succeeded() && !node.wasPicked() && startWasSeen();
   }
@@ -131,7 +134,7 @@ public final class TaskAttempt {
     return Math.max(0, work - nanos("task.fetch_wait_ms") - nanos("task.launch_ms"));
   }
 
-  /** Zero if it is absent. */
+  /** Returns zero if the detail is absent or is not a number. */
   double number(String detail) {
     Object value = node.attributes().get(detail);
     return value instanceof Number ? ((Number) value).doubleValue() : 0;

@@ -21,7 +21,7 @@ import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** {@code attach PID RULES}. All that can be checked is, before the JVM is touched. */
+/** {@code attach PID RULES}. It makes every check that it can before it touches the JVM. */
 @Command(name = "attach", description = "Start Weft in a running JVM.")
 public final class AttachCommand implements Callable<Integer> {
   @Mixin private final Printer printer = new Printer();

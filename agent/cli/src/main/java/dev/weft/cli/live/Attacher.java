@@ -33,7 +33,7 @@ final class Attacher {
     this.jvm = jvm;
   }
 
-  /** The API's main class, if this JVM may be knocked at. */
+  /** Returns the Attach API's main class, or fails if the API's signal could harm the JVM. */
   Class<?> safeApi() throws IOException {
     Class<?> api = api();
     refuseUnlessSafeToSignal(api);
@@ -181,7 +181,7 @@ final class Attacher {
     }
   }
 
-  /** For when {@link #load} has returned, and Weft does not answer. */
+  /** Returns the failure to report when {@link #load} has returned but Weft does not answer. */
   Failure didNotStart(Path jar, String complaint) {
     String cure =
         jvm.isAnotherUsers()

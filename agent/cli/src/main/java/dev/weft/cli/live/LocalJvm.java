@@ -47,7 +47,7 @@ final class LocalJvm {
     return jvm;
   }
 
-  /** Null when the process has ended, even if its parent has not noticed yet. */
+  /** Returns null if the process has ended, even if its parent has not noticed yet. */
   private static @Nullable ProcessStatus statusOf(long pid) {
     try {
       ProcessStatus status = ProcessStatus.of(Long.toString(pid));
@@ -86,7 +86,7 @@ final class LocalJvm {
     return nested.length == 0 ? pid : Long.parseLong(nested[nested.length - 1]);
   }
 
-  /** Null where there is no {@code /proc}. */
+  /** Returns null on a system that has no {@code /proc}. */
   @Nullable ProcessStatus status() {
     return status;
   }
@@ -109,7 +109,10 @@ final class LocalJvm {
     }
   }
 
-  /** What the names of its threads say. Old builds of Java 8 do not give them to the kernel. */
+  /**
+   * Tells from the names of the JVM's threads whether Weft runs there. The answer is unknown for
+   * old builds of Java 8, which do not give those names to the kernel.
+   */
   Presence weft() {
     Set<String> names = threadNames();
     if (names.contains(ControlServer.THREAD_NAME)) {
@@ -118,7 +121,7 @@ final class LocalJvm {
     return names.contains("VM Thread") ? Presence.ABSENT : Presence.UNKNOWN;
   }
 
-  /** Its {@code /tmp}, which a container or systemd may have made a private one. */
+  /** Opens the JVM's {@code /tmp}, which a container or systemd may have made a private one. */
   NoFollowFolder openTmp() throws IOException {
     if (!FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
       throw new Failure("this system has no owner-only /tmp; use --jmx HOST:PORT");

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks a JVM on this machine through its {@link Mailbox}. */
 final class MailboxConnection implements AgentConnection {
-  /** For a JVM that is known to run Weft, and may be in a long pause. */
+  /**
+   * A JVM that is known to run Weft gets this long to take a request, since it may be in a pause.
+   */
   private static final int SECONDS_TO_BE_HEARD = 20;
 
   private static final int SECONDS_TO_FIND_OUT = 6;
@@ -36,7 +38,7 @@ final class MailboxConnection implements AgentConnection {
     return ask(request("status"));
   }
 
-  /** Null when the JVM does not run Weft. */
+  /** Returns null if the JVM does not run Weft. */
   @Nullable Tree statusIfRunning() {
     return askIfRunning(request("status"));
   }

@@ -95,7 +95,7 @@ final class Screen implements AutoCloseable {
         : row.substring(0, lastColumn) + "..." + row.substring(row.length() - kept);
   }
 
-  /** Null when none was pressed in time. */
+  /** Returns null if no key was pressed in time. */
   @Nullable Character awaitKey(long nanos) throws InterruptedException {
     return keys.poll(nanos, TimeUnit.NANOSECONDS);
   }

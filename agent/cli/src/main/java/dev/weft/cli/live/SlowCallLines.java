@@ -14,7 +14,7 @@ final class SlowCallLines {
 
   private SlowCallLines() {}
 
-  /** None without any calls; else a blank line comes first. */
+  /** Returns a blank line and then the table, or nothing if there are no calls. */
   static List<String> of(List<Tree> slowestFirst) {
     List<String> lines = new ArrayList<>();
     if (slowestFirst.isEmpty()) {

@@ -222,7 +222,7 @@ final class Documents extends InputStream {
     return format;
   }
 
-  /** Tries to have so many bytes in the buffer. */
+  /** Reads until the buffer has so many unread bytes, and tells whether it has them. */
   private boolean has(int count) {
     if (limit - position < count && breakdown == null) {
       byte[] old = buffer;

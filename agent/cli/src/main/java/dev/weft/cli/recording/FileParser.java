@@ -42,7 +42,7 @@ final class FileParser {
     read(file, wanted, null, progress, reader);
   }
 
-  /** The same, but with a test of raw text that spares parsing the lines which fail it. */
+  /** Reads as the method above does, but does not parse a line whose raw text fails the test. */
   void read(
       TelemetryFile file,
       Set<Signal> wanted,

@@ -23,7 +23,9 @@ enum Format {
     this.opening = opening.replace('\'', '"');
   }
 
-  /** Of the document that starts at this brace, if there is one. */
+  /**
+   * Returns the format of the document that starts at this brace, or null if it is no telemetry.
+   */
   static @Nullable Format at(byte[] text, int brace, int limit) {
     for (Format format : ALL) {
       if (format.opens(text, brace, limit)) {

@@ -23,7 +23,7 @@ final class JaegerReply {
   private final Function<Attributes, Jvm> jvms;
   private final List<Entry> entries = new ArrayList<>();
 
-  /** Its parent and its JVM are known only once other fields have been read. */
+  /** A span whose parent and JVM are known only once the rest of its trace has been read. */
   private static final class PendingSpan {
     final SpanEntry span = new SpanEntry();
     final List<Map<String, String>> references = new ArrayList<>();

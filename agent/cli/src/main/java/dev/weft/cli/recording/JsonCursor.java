@@ -90,7 +90,7 @@ final class JsonCursor {
     return first >= '0' && first <= '9' ? first - '0' : json.getValueAsLong();
   }
 
-  /** Zero for what JSON cannot say, such as NaN. */
+  /** Returns zero for NaN and the infinities, which the JSON that commands print cannot hold. */
   double number() throws IOException {
     double number = json.getValueAsDouble();
     return Double.isFinite(number) ? number : 0;
@@ -113,7 +113,7 @@ final class JsonCursor {
     return attributes.build();
   }
 
-  /** Most of a recording is these, so they are read with loops of their own. */
+  /** Attributes are most of a recording, so they are read with plain loops and no callbacks. */
   private void keyValues(BiConsumer<String, Object> into) throws IOException {
     if (opens(JsonToken.START_ARRAY)) {
       while (json.nextToken() != JsonToken.END_ARRAY) {

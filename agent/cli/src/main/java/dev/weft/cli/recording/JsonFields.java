@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class JsonFields {
   private final Map<String, Object> map = new LinkedHashMap<>();
 
-  /** Null leaves the field out. */
+  /** A null value leaves the field out, and a {@link Distribution} is put as its summary. */
   public JsonFields put(String name, @Nullable Object value) {
     if (value != null) {
       map.put(name, value instanceof Distribution ? summary((Distribution) value) : value);

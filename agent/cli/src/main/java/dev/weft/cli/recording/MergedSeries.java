@@ -32,7 +32,7 @@ public final class MergedSeries {
   private boolean ofContainers;
   private @Nullable Jvm lastJvm;
 
-  /** Null once there was no room for another host. */
+  /** The samples by host. This becomes null for good once the bound on hosts is passed. */
   private @Nullable HostShares hosts = new HostShares();
 
   /** What was added in each slot of time, by the slot's start. */

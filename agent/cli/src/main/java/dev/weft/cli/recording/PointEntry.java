@@ -16,7 +16,7 @@ public final class PointEntry extends Entry {
     visitor.point(this);
   }
 
-  /** A gauge's or a counter's. */
+  /** Returns the value of a gauge or a counter, and zero for a histogram. */
   public double value() {
     return value;
   }

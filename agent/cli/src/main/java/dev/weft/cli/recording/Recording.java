@@ -24,7 +24,7 @@ import java.util.function.Predicate;
  * time. A line counts whole or not at all.
  */
 public final class Recording {
-  /** For the help of each command that reads one. */
+  /** Describes the path arguments, in the help of each command that reads a recording. */
   public static final String PATHS = "Folders or files of OTLP JSON, plain or gzip; - is stdin.";
 
   private static final int MOST_PROBLEMS = 20;

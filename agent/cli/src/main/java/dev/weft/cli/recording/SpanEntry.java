@@ -17,7 +17,8 @@ public final class SpanEntry extends Entry {
   SpanEntry() {}
 
   /**
-   * Of OTLP's number or name for a kind, or of Jaeger's name. Zero for those that need no telling.
+   * Reads OTLP's number or name for a kind of span, or Jaeger's name. Returns zero for any kind but
+   * server and client.
    */
   static int kindNamed(String kind) {
     switch (kind) {

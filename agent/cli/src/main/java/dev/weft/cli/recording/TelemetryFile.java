@@ -74,7 +74,7 @@ final class TelemetryFile {
     return ofATraceStore;
   }
 
-  /** Whether its name, as a receiver gave it, says so. */
+  /** Whether the file has the name that a receiver gives to a file of this signal. */
   boolean holdsOnly(Signal signal) {
     Matcher parts = OF_A_RECEIVER.matcher(name);
     return parts.matches()

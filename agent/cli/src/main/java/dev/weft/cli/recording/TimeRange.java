@@ -15,12 +15,12 @@ public final class TimeRange {
     this.until = until;
   }
 
-  /** Null leaves that end open. */
+  /** A null argument leaves that end of the range open. */
   public static TimeRange between(@Nullable Long since, @Nullable Long until) {
     return ALL.with(since, until);
   }
 
-  /** Null keeps that end. */
+  /** Returns this range with other ends. A null argument keeps that end as it is. */
   public TimeRange with(@Nullable Long otherSince, @Nullable Long otherUntil) {
     return new TimeRange(
         otherSince == null ? since : otherSince, otherUntil == null ? until : otherUntil);

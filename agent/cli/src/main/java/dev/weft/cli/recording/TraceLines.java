@@ -14,7 +14,7 @@ public final class TraceLines implements Predicate<String> {
   private static final String TRACE_ID = "\"traceId\":\"";
   private static final int HEX_DIGITS = 32;
 
-  /** Each is one more search of the line. */
+  /** Each root costs one more search of every line, so only a few are sought by name. */
   private static final int MOST_ROOTS_SOUGHT = 4;
 
   private final Collection<String> roots;

@@ -1,6 +1,7 @@
 /**
- * Streams OTLP JSON, as the {@code file} receiver writes it, from any number of JVMs, and merges
- * their metrics. Uses Jackson's parser, {@code api} and {@code cli.terminal}; knows nothing of
- * YARN.
+ * Streams the JSON that the {@code file} receiver, a collector or a trace store wrote for any
+ * number of JVMs, and merges their metrics. Uses Jackson's parser, {@code api} and {@code
+ * cli.terminal}. Of YARN it knows only the headings of {@code yarn logs}, and which JVMs are
+ * containers.
  */
 package dev.weft.cli.recording;

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /**
- * Keeps the page under 10 MB whatever the input: each part has room of its own, and what does not
- * fit is owned up to.
+ * Keeps the page under 10 MB whatever the input: each part has room of its own, and the page says
+ * how much did not fit.
  */
 final class Budget {
   /** With the page's own 0.4 MB, these come to 9.8 MB. */

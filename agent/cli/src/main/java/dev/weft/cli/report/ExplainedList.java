@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * The explanations of one section, encoded as they come. The first get a full waterfall, and the
- * rest the heart of it.
+ * The explanations of one section, encoded as they come. The first ones get a full waterfall; once
+ * that room is spent, the rest get only its most important rows.
  */
 final class ExplainedList {
   private static final int FEWEST_LIFECYCLES = 10;

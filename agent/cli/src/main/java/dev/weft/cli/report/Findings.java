@@ -86,7 +86,7 @@ final class Findings {
         .put("share", dispatcher.heaviestShare());
   }
 
-  /** The doubt says why the files may lack such a report. */
+  /** If nothing is reported as stuck, {@code doubt} says why the files may lack such a report. */
   void addStuck(Incidents incidents, @Nullable String doubt) {
     if (incidents.stuckCount() > 0) {
       LogEntry newest = incidents.newestStuck();

@@ -46,7 +46,9 @@ final class Incidents implements Visitor {
     return span.seconds() + (wait instanceof Double ? (Double) wait : 0);
   }
 
-  /** False for one that is there already. */
+  /**
+   * Adds an entry and drops the last past the bound. Returns false if the entry was there already.
+   */
   private static <T> boolean keep(NavigableSet<T> best, T entry) {
     boolean added = best.add(entry);
     if (best.size() > MOST) {

@@ -60,7 +60,7 @@ final class KeptDumps implements Visitor {
     }
   }
 
-  /** The one whose going leaves the shortest time without a dump. The newest goes last. */
+  /** Picks the dump whose removal leaves the shortest gap in time. The newest is removed last. */
   private Dump leastMissed() {
     List<Dump> all = new ArrayList<>(kept);
     Dump spare = kept.last();
@@ -112,7 +112,9 @@ final class KeptDumps implements Visitor {
         .toMap();
   }
 
-  /** Title, depth, which list of names, and the values. */
+  /**
+   * Returns a block as a row: its title, its depth, the index of its list of names, and its values.
+   */
   private static List<Object> compact(Map<?, ?> block, Map<List<?>, Integer> names) {
     Map<?, ?> values = asMap(block.get("values"));
     return Arrays.asList(

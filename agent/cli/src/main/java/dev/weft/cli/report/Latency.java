@@ -20,7 +20,7 @@ final class Latency {
     0.998, 0.999, 0.9995, 0.9998, 0.9999
   };
 
-  /** More than a chart can show, and more than the histograms know. */
+  /** Four digits are more than a chart can show, and more than the histograms hold. */
   private static final MathContext CHART_DIGITS = new MathContext(4);
 
   private static final int MOST_HOSTS = 50;

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds the log records in the files against the agents' own counts of them. A JVM that logs
+ * Compares the log records in the files with the agents' own counts of them. A JVM that logs
  * nothing has no file of logs, so only those counts tell silence from a missing file.
  */
 final class LogCoverage implements Visitor {

@@ -21,7 +21,7 @@ final class Loss {
     this.sentence = Text.cut(series.service() + ": " + what, 300);
   }
 
-  /** All that a recording shows. The overflow series of one metric are one loss. */
+  /** Returns every loss that the metrics show. The overflow series of one metric are one loss. */
   static List<Loss> in(Metrics metrics) {
     List<Loss> losses = new ArrayList<>();
     Map<List<String>, List<MergedSeries>> overflows = new LinkedHashMap<>();

@@ -68,7 +68,7 @@ final class Page {
     return page.append(template, copied, template.length()).toString();
   }
 
-  /** By lines, since a browser turns CR LF into LF before it checks a hash. */
+  /** Ends each line with LF, since a browser turns CR LF into LF before it checks a hash. */
   private static String resource(String name) throws IOException {
     InputStream bytes = Objects.requireNonNull(Page.class.getResourceAsStream(name), name);
     try (BufferedReader text = new BufferedReader(new InputStreamReader(bytes, UTF_8))) {

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * A single call never decides, since a JVM's first one loads classes and opens files.
  */
 final class SlowestCall {
-  /** Fewer are most likely a daemon that retried until its server was up. */
+  /**
+   * Fewer failures than this most likely come from a daemon that retried until its server was up.
+   */
   private static final int FEWEST_FAILURES = 10;
 
   private final MergedSeries series;

@@ -38,7 +38,10 @@ final class HostCode {
     this.source = source;
   }
 
-  /** Null when its class cannot be read, or its line does not tell overloads apart. */
+  /**
+   * Returns the frame's method, or null if its class cannot be read or its line fits no one
+   * overload.
+   */
   @Nullable MethodCode behind(StackTraceElement frame) {
     List<MethodCode> fitting = named(frame.getClassName(), frame.getMethodName());
     if (fitting.size() > 1) {
@@ -61,7 +64,9 @@ final class HostCode {
     return method != null && isSmall(method, 0);
   }
 
-  /** With parameters only where it has overloads, which may be hot and tiny. */
+  /**
+   * The selector has parameters only if the method has overloads, since those may be hot and tiny.
+   */
   String selectorFor(StackTraceElement frame) {
     String selector = frame.getClassName() + "#" + frame.getMethodName();
     MethodCode method = behind(frame);

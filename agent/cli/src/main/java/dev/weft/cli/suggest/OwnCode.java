@@ -11,7 +11,7 @@ import java.util.TreeSet;
 
 /** Tells an application's classes from those of its libraries, by their packages. */
 final class OwnCode {
-  /** Under these, the next name is the project's. */
+  /** These packages hold many projects, so the next part of the name tells whose a class is. */
   private static final List<String> UMBRELLAS =
       Arrays.asList(
           "org.apache",
@@ -38,12 +38,15 @@ final class OwnCode {
     return new OwnCode(packages, new HashSet<>());
   }
 
-  /** What a fat jar sets apart, and all that has the main class's owner. */
+  /** Takes the classes that a fat jar sets apart, and all with the same owner as the main class. */
   static OwnCode guess(String mainClass, Collection<String> setApart) {
     return new OwnCode(Arrays.asList(ownerOf(mainClass)), setApart);
   }
 
-  /** As in {@code com.acme}, {@code uk.co.acme}, {@code org.apache.hadoop} or {@code kafka}. */
+  /**
+   * Returns the part of the package that names its owner, such as {@code com.acme}, {@code
+   * uk.co.acme}, {@code org.apache.hadoop} or {@code kafka}.
+   */
   static String ownerOf(String className) {
     String[] names = className.split("\\.", -1);
     int depth = names[0].length() > 3 ? 1 : 2;

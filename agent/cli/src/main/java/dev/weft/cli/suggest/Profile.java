@@ -107,7 +107,7 @@ final class Profile {
     }
   }
 
-  /** Empty for what no rule can time. */
+  /** Returns nothing for a frame that no rule can time, such as a lambda or a native method. */
   private Optional<SampledMethod> methodOf(StackTraceElement frame) {
     MethodCode body = code.behind(frame);
     String name = frame.getMethodName();

@@ -19,8 +19,8 @@ final class SampledMethod {
   }
 
   /**
-   * Null when it should be timed. Stacks do not count calls, so a method that computes is judged by
-   * its code. One that waits takes long enough whatever it looks like.
+   * Returns why the method is not worth timing, or null if it is. Stacks do not count calls, so a
+   * method that computes is judged by its code. One that waits is always slow enough to time.
    */
   @Nullable String whyLeftOut() {
     if (waiting * 10 >= samples) {

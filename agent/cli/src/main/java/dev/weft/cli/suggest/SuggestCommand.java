@@ -48,7 +48,7 @@ public final class SuggestCommand implements Callable<Integer> {
   private static final long MIN_REST_NANOS = MILLISECONDS.toNanos(40);
   private static final long MAX_REST_NANOS = SECONDS.toNanos(2);
 
-  /** A dump stops the JVM for a part of the time that it takes. */
+  /** A dump pauses the JVM, so the rest after it is this many times as long as the dump took. */
   private static final int REST_PER_DUMP = 20;
 
   private static final int MIN_DUMPS = 10;

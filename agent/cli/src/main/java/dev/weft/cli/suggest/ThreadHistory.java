@@ -38,7 +38,10 @@ final class ThreadHistory {
         && (neverRan() || (inEndlessLoop && awaitsWork(stack)));
   }
 
-  /** As a server's request threads are. A launcher beneath {@code main} does not count. */
+  /**
+   * Whether a library calls the application on this thread, as on a server's request threads. A
+   * launcher that calls {@code main} does not count.
+   */
   private static boolean isDrivenByLibrary(ThreadStack stack, OwnCode own) {
     if (stack.frames.get(0).getMethodName().equals("main")) {
       return false;

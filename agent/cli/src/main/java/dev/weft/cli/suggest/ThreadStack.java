@@ -14,7 +14,7 @@ final class ThreadStack {
   private static final int NATIVE = -2;
   private static final int NO_LINE = -1;
 
-  /** The same in every dump. */
+  /** Identifies the thread, and is the same in every dump. */
   final String id;
 
   /** The processor time that it has used, as text. Dumps have it from Java 11 on. */
@@ -30,7 +30,7 @@ final class ThreadStack {
     this.cpu = cpu;
   }
 
-  /** Those that are in Java code. */
+  /** Returns the threads of a dump that have Java frames. */
   static List<ThreadStack> allIn(String dump) {
     List<ThreadStack> threads = new ArrayList<>();
     ThreadStack current = null;
@@ -67,7 +67,10 @@ final class ThreadStack {
     return state.equals("TIMED_WAITING");
   }
 
-  /** For a lock, a sleep, I/O or other native code, next to any of which timing costs nothing. */
+  /**
+   * Whether the thread is in a lock, a sleep, I/O or other native code. Next to any of those, the
+   * cost of timing a call is negligible.
+   */
   boolean isWaiting() {
     StackTraceElement top = frames.get(frames.size() - 1);
     String owner = top.getClassName();

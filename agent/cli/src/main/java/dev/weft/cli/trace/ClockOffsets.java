@@ -69,7 +69,10 @@ public final class ClockOffsets {
     }
   }
 
-  /** No evidence of a disagreement, but the best guess at its size if there is one. */
+  /**
+   * Notes that two things happened at about the same time. That never proves that the clocks
+   * disagree, but it is the best guess at the offset if other evidence does.
+   */
   public void roughlyCoincide(Jvm one, long time, Jvm other, long otherTime) {
     if (!one.equals(other)) {
       range(one, other).likely = time - otherTime;

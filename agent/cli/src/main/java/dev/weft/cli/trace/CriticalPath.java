@@ -33,13 +33,18 @@ public final class CriticalPath {
     return of(node, node.start(), node.end(), child -> true);
   }
 
-  /** Between two times, and through only those descendants that may hold their parent up. */
+  /**
+   * Returns the path between two times, through only the descendants that {@code awaited} accepts.
+   */
   public static List<PathStep> of(
       TraceNode node, long from, long to, Predicate<TraceNode> awaited) {
     return of(node, from, to, awaited, TraceNode::start);
   }
 
-  /** The same, where a node may begin early and stand idle until another has ended. */
+  /**
+   * Returns the path where a node may begin early and stand idle until another has ended. Such a
+   * node holds its parent up only from the time that {@code awaitedFrom} gives.
+   */
   public static List<PathStep> of(
       TraceNode node,
       long from,

@@ -23,7 +23,7 @@ final class KeptSpans {
   private final int most;
   int leftOut;
 
-  /** With few of the attributes, which are most of a span's size. */
+  /** A span without most of its attributes, since those are most of its size. */
   static final class Kept {
     final String id;
     final String parentId;

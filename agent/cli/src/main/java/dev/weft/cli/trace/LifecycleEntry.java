@@ -59,7 +59,7 @@ final class LifecycleEntry {
     end = endOf(entry, state == null);
   }
 
-  /** Null for an entry that is not a lifecycle's. */
+  /** Returns null for an entry that belongs to no lifecycle. */
   static @Nullable LifecycleEntry of(Entry entry) {
     String id = entry.text(ID);
     if (id == null) {
@@ -78,7 +78,7 @@ final class LifecycleEntry {
     return entry.is("weft.lifecycle.evicted") ? "evicted" : FINISHED;
   }
 
-  /** Of an attribute in milliseconds; zero if it is absent. */
+  /** Converts an attribute that is in epoch milliseconds. Returns zero if it is absent. */
   long epochNanos(String attribute) {
     return Math.round(number(attribute)) * 1_000_000;
   }

@@ -20,7 +20,9 @@ public final class SampledStack {
     this.matches = matches;
   }
 
-  /** Null for a span without one. Another agent's {@code code.stacktrace} is no sample. */
+  /**
+   * Returns null if the span has no sampled stack. Another agent's {@code code.stacktrace} is none.
+   */
   static @Nullable SampledStack of(SpanEntry span) {
     String text = span.text(Names.STACK);
     Object samples = span.attributes().get(Names.STACK_SAMPLES);

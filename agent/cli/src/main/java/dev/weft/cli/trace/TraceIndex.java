@@ -56,7 +56,7 @@ public final class TraceIndex implements Visitor {
       this.id = id;
     }
 
-    /** Roughly; its tree has the exact figure. */
+    /** This estimate is only for ranking; the root's tree has the exact figure. */
     long nanos() {
       return (ended || jvm == null ? last : Math.max(last, jvm.lastHeard())) - first;
     }
@@ -161,7 +161,7 @@ public final class TraceIndex implements Visitor {
     return ids(root -> true, root -> root.first);
   }
 
-  /** The newest first. */
+  /** Returns the ids of the roots that failed, the newest first. */
   public List<String> failed() {
     return ids(root -> root.failed, root -> root.first);
   }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * A lifecycle or a span in a tree. Its times are nanoseconds since the epoch on the tree's clock.
  */
 public final class TraceNode {
-  /** How what is known of it ends. */
+  /** How the record of a node ends, which need not be how the node itself did. */
   public enum Ending {
     FINISHED,
     /** It was going on when its JVM was last heard from. */
@@ -98,7 +98,7 @@ public final class TraceNode {
     return segments;
   }
 
-  /** No more than so many, in order. */
+  /** Returns at most so many of the longest segments, in order of time. */
   public List<Segment> longestSegments(int most) {
     Set<Segment> longest =
         segments.stream()
@@ -181,7 +181,7 @@ public final class TraceNode {
     return parent;
   }
 
-  /** By their starts. */
+  /** Returns the children in the order in which they started. */
   public List<TraceNode> children() {
     return children;
   }

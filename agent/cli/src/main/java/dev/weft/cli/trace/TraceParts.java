@@ -103,7 +103,9 @@ public final class TraceParts {
     return lifecycles.isEmpty() && spans.all().isEmpty() && waits.isEmpty();
   }
 
-  /** What these left open lasts until they were last heard from. */
+  /**
+   * Returns the JVMs that left something open, which then lasts until they were last heard from.
+   */
   Set<Jvm> jvmsThatSawNoEnd() {
     Set<Jvm> jvms = new HashSet<>();
     for (LifecycleRecords seen : lifecycles.values()) {
@@ -126,7 +128,8 @@ public final class TraceParts {
   }
 
   /**
-   * Takes the evidence that only a framework's own order of events gives, before {@link #toTree}.
+   * A caller that knows a framework's order of events may add evidence here, before {@link
+   * #toTree}.
    */
   public ClockOffsets clocks() {
     return clocks;

@@ -189,7 +189,7 @@ public final class TraceTree {
     return lifecycles.get(TraceParts.key(rule, lifecycleId));
   }
 
-  /** By their ids. */
+  /** Returns the lifecycles of one rule, sorted by id. */
   public List<TraceNode> lifecycles(String rule) {
     return lifecycles.values().stream()
         .filter(node -> node.rule().equals(rule))
@@ -197,7 +197,7 @@ public final class TraceTree {
         .collect(toList());
   }
 
-  /** By their starts. */
+  /** Returns the waits in the order in which they started. */
   public List<RecordedWait> waits() {
     return waits;
   }
