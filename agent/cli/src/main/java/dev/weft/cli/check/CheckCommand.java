@@ -47,25 +47,25 @@ public final class CheckCommand implements Callable<Integer> {
     if (!plan.file().isReadable()) {
       throw new Failure(plan.faults().get(0));
     }
-    CheckReport findings = new CheckReport(!entries.isEmpty());
-    findings.faults.addAll(plan.faults());
+    CheckReport report = new CheckReport(!entries.isEmpty());
+    report.faults.addAll(plan.faults());
     if (entries.isEmpty()) {
-      plan.probes().forEach(probe -> findings.rules.add(RuleCheck.byItsText(probe)));
+      plan.probes().forEach(probe -> report.rules.add(RuleCheck.byItsText(probe)));
     } else {
       entries.addAll(expanded);
       try (ClassPath classPath = ClassPath.of(entries)) {
-        checkAgainst(classPath, plan, findings);
+        checkAgainst(classPath, plan, report);
       }
     }
     if (printer.wantsJson()) {
-      printer.json(findings.toJson());
+      printer.json(report.toJson());
     } else {
-      findings.print(printer);
+      report.print(printer);
     }
-    return findings.faultCount() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
+    return report.faultCount() == 0 ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static void checkAgainst(ClassPath classPath, Plan plan, CheckReport findings)
+  private static void checkAgainst(ClassPath classPath, Plan plan, CheckReport report)
       throws IOException {
     List<String> skipped = classPath.skipped();
     if (classPath.names().isEmpty()) {
@@ -75,19 +75,19 @@ public final class CheckCommand implements Callable<Integer> {
                   ? "for the jars in a folder, write 'FOLDER/*'"
                   : skipped.get(0)));
     }
-    skipped.forEach(entry -> findings.warnings.add("on the class path, " + entry));
+    skipped.forEach(entry -> report.warnings.add("on the class path, " + entry));
     Types types = new Types(classPath);
     boolean serviceIsKnown = !plan.file().service().isEmpty();
     RuleCheck check = new RuleCheck(types, new ClassPathScan(plan.probes(), types), serviceIsKnown);
-    plan.probes().forEach(probe -> findings.rules.add(check.check(probe)));
+    plan.probes().forEach(probe -> report.rules.add(check.check(probe)));
     int limit = plan.file().maxMethods();
-    if (findings.methodCount() > limit) {
-      findings.warnings.add(
+    if (report.methodCount() > limit) {
+      report.warnings.add(
           "only the first "
               + limit
               + " methods to be loaded are woven; narrow the rules, or raise max_methods");
-    } else if (findings.methodCount() == 0 && findings.faultCount() == 0) {
-      findings.warnings.add("no rule matches a method; is this the right class path?");
+    } else if (report.methodCount() == 0 && report.faultCount() == 0) {
+      report.warnings.add("no rule matches a method; is this the right class path?");
     }
   }
 }

@@ -82,11 +82,11 @@ final class CheckReport {
             : " at "
                 + line.methods.iterator().next().withoutPackage()
                 + (others == 0 ? "" : " and " + others + " more");
-    Kind kind = line.reading.kind;
+    Kind kind = line.resolved.kind;
     return line.path
         + where
         + (kind == Kind.MISSING ? " is absent: " : ": ")
-        + line.reading.words
+        + line.resolved.words
         + (kind == Kind.GETTER ? ", which runs host code" : "");
   }
 

@@ -43,7 +43,7 @@ final class ClassPathScan {
     }
     TapIndex index = new TapIndex(taps);
     for (String name : classNames) {
-      survey(name, index, types);
+      scan(name, index, types);
     }
   }
 
@@ -62,7 +62,7 @@ final class ClassPathScan {
     return picked.getOrDefault(loneSelectors.get(selector), emptyList());
   }
 
-  private void survey(String name, TapIndex index, Types types) {
+  private void scan(String name, TapIndex index, Types types) {
     boolean ofJdk = types.classPath().isJdks(name);
     ClassFile file = index.mayConcern(name, ofJdk) ? types.supertypes().read(name) : null;
     // A file in the wrong folder for its package could not be loaded.

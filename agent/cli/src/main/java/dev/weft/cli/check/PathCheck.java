@@ -136,11 +136,11 @@ final class PathCheck {
           continue;
         }
         for (Candidate method : part.methods) {
-          ResolvedPath reading = resolver.resolve(path, scopes.apply(method));
-          note(path, reading, method);
-          ends.addAll(outermost ? reading.ends : emptyList());
-          found |= reading.kind != Kind.MISSING;
-          misses.add(reading.words);
+          ResolvedPath resolved = resolver.resolve(path, scopes.apply(method));
+          note(path, resolved, method);
+          ends.addAll(outermost ? resolved.ends : emptyList());
+          found |= resolved.kind != Kind.MISSING;
+          misses.add(resolved.words);
         }
       }
       if (!found) {
@@ -151,14 +151,14 @@ final class PathCheck {
     return ends;
   }
 
-  private void note(Path path, ResolvedPath reading, Candidate method) {
-    boolean saysNothing = path.steps().isEmpty() && reading.kind != Kind.MISSING;
+  private void note(Path path, ResolvedPath resolved, Candidate method) {
+    boolean saysNothing = path.steps().isEmpty() && resolved.kind != Kind.MISSING;
     if (saysNothing && path.root() != Path.Root.ARGUMENT && path.root() != Path.Root.RESULT) {
       return;
     }
     PathLine line =
         lines.computeIfAbsent(
-            path + ": " + reading.words, key -> new PathLine(path.toString(), reading));
+            path + ": " + resolved.words, key -> new PathLine(path.toString(), resolved));
     line.methods.add(method);
   }
 }

@@ -26,12 +26,12 @@ final class RuleCheck {
   private static final String COST = "every call of each is measured, the tiniest getter too; ";
 
   private final Types types;
-  private final ClassPathScan survey;
+  private final ClassPathScan scan;
   private final boolean serviceIsKnown;
 
-  RuleCheck(Types types, ClassPathScan survey, boolean serviceIsKnown) {
+  RuleCheck(Types types, ClassPathScan scan, boolean serviceIsKnown) {
     this.types = types;
-    this.survey = survey;
+    this.scan = scan;
     this.serviceIsKnown = serviceIsKnown;
   }
 
@@ -103,7 +103,7 @@ final class RuleCheck {
    * Without {@code --service}, a rule that is limited to one service is checked as if it applied.
    */
   private List<Candidate> methodsOf(Tap tap, RuleReport report) {
-    List<Candidate> methods = survey.methodsOf(tap);
+    List<Candidate> methods = scan.methodsOf(tap);
     if (!methods.isEmpty() || !dependsOnService(tap)) {
       return methods;
     }
@@ -114,7 +114,7 @@ final class RuleCheck {
   private List<Candidate> selectedBy(Tap tap) {
     Map<String, Candidate> distinct = new LinkedHashMap<>();
     for (Selector selector : tap.selectors()) {
-      survey.methodsOf(selector).forEach(method -> distinct.put(method.toString(), method));
+      scan.methodsOf(selector).forEach(method -> distinct.put(method.toString(), method));
     }
     return new ArrayList<>(distinct.values());
   }
@@ -134,11 +134,11 @@ final class RuleCheck {
           "its if or unless rules out all that it selects, such as " + selectedBy(tap).get(0));
     }
     for (Selector selector : tap.selectors()) {
-      if (!survey.methodsOf(selector).isEmpty()) {
+      if (!scan.methodsOf(selector).isEmpty()) {
         warnOfIdleNames(selector, report);
         continue;
       }
-      NoMatch miss = new NoMatch(selector, types, survey.classNames());
+      NoMatch miss = new NoMatch(selector, types, scan.classNames());
       if (miss.fitsProxies()) {
         report.warnings.add(
             selector
@@ -152,10 +152,10 @@ final class RuleCheck {
   /** Finds the slip in {@code #{put,delte}}, which the other name would hide. */
   private void warnOfIdleNames(Selector selector, RuleReport report) {
     List<String> names =
-        survey.methodsOf(selector).stream().map(each -> each.method.name()).collect(toList());
+        scan.methodsOf(selector).stream().map(each -> each.method.name()).collect(toList());
     for (String wanted : selector.method().alternatives()) {
       if (names.stream().noneMatch(Glob.of(wanted)::matches)) {
-        String nearest = new NoMatch(selector, types, survey.classNames()).nearestMethod(wanted);
+        String nearest = new NoMatch(selector, types, scan.classNames()).nearestMethod(wanted);
         boolean helps = nearest != null && !nearest.equals(wanted);
         report.warnings.add(
             Text.quote(wanted)

@@ -66,19 +66,19 @@ final class RuleReport {
   /** One way in which a path resolves, and the methods at which it does. */
   static final class PathLine {
     final String path;
-    final ResolvedPath reading;
+    final ResolvedPath resolved;
     final Set<Candidate> methods = new LinkedHashSet<>();
 
-    PathLine(String path, ResolvedPath reading) {
+    PathLine(String path, ResolvedPath resolved) {
       this.path = path;
-      this.reading = reading;
+      this.resolved = resolved;
     }
 
     private Map<String, Object> toJson() {
       Map<String, Object> tree = new LinkedHashMap<>();
       tree.put("path", path);
-      tree.put("kind", reading.kind.name().toLowerCase(Locale.ROOT));
-      tree.put("how", reading.words);
+      tree.put("kind", resolved.kind.name().toLowerCase(Locale.ROOT));
+      tree.put("how", resolved.words);
       tree.put("methods", methods.stream().map(Candidate::toString).collect(toList()));
       return tree;
     }

@@ -91,16 +91,16 @@ public final class FlowCommand implements Callable<Integer> {
     if (edges.isEmpty()) {
       throw new Failure("that service has no events of that class; leave out --service");
     }
-    print(edges, graph.dispatchersOf(wanted));
+    print(edges, graph.queuesOf(wanted));
     return 0;
   }
 
-  private void print(List<Edge> edges, List<EventQueue> dispatchers) {
+  private void print(List<Edge> edges, List<EventQueue> queues) {
     if (printer.wantsJson() || format == Format.JSON) {
       printer.json(
           new JsonFields()
               .put("edges", edges.stream().map(edge -> edge.toJson(slow)).collect(toList()))
-              .put("dispatchers", dispatchers.stream().map(EventQueue::toJson).collect(toList()))
+              .put("dispatchers", queues.stream().map(EventQueue::toJson).collect(toList()))
               .toMap());
     } else if (format == Format.MERMAID) {
       Mermaid.write(new Drawing(edges, slow), printer.out());

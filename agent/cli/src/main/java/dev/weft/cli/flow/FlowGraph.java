@@ -44,11 +44,11 @@ public final class FlowGraph {
   }
 
   /** Returns the queues, those in which items wait longest first. */
-  public List<EventQueue> dispatchers() {
-    return dispatchersOf(route -> true);
+  public List<EventQueue> queues() {
+    return queuesOf(route -> true);
   }
 
-  List<EventQueue> dispatchersOf(Predicate<RecordedRoute> wanted) {
+  List<EventQueue> queuesOf(Predicate<RecordedRoute> wanted) {
     return routes.stream()
         .filter(route -> route.sent() > 0)
         .collect(

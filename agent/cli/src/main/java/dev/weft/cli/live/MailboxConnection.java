@@ -113,15 +113,15 @@ final class MailboxConnection implements AgentConnection {
     if (weft == Presence.ABSENT) {
       return null;
     }
-    try (MailboxExchange envelope = new MailboxExchange(jvm)) {
+    try (MailboxExchange exchange = new MailboxExchange(jvm)) {
       byte[] bytes = JSON.std.asBytes(request);
       if (bytes.length >= Mailbox.MAX_REQUEST_BYTES) {
         throw new Failure("the request is over 64 KB; shorten the settings");
       }
-      pending = envelope;
-      envelope.post(bytes);
-      if (isHeard(envelope, weft == Presence.RUNNING ? SECONDS_TO_BE_HEARD : SECONDS_TO_FIND_OUT)) {
-        return result(awaitAnswer(envelope));
+      pending = exchange;
+      exchange.post(bytes);
+      if (isHeard(exchange, weft == Presence.RUNNING ? SECONDS_TO_BE_HEARD : SECONDS_TO_FIND_OUT)) {
+        return result(awaitAnswer(exchange));
       }
       if (jvm.weft() == Presence.RUNNING) {
         throw new Failure(
@@ -141,20 +141,20 @@ final class MailboxConnection implements AgentConnection {
     }
   }
 
-  private boolean isHeard(MailboxExchange envelope, int seconds) throws IOException {
+  private boolean isHeard(MailboxExchange exchange, int seconds) throws IOException {
     long start = System.nanoTime();
-    while (!envelope.isHeard() && secondsSince(start) < seconds) {
+    while (!exchange.isHeard() && secondsSince(start) < seconds) {
       failIfEnded();
-      envelope.ring();
-      collectSoon(envelope);
+      exchange.ring();
+      collectSoon(exchange);
     }
-    envelope.withdraw();
-    return envelope.isHeard();
+    exchange.withdraw();
+    return exchange.isHeard();
   }
 
-  private Tree awaitAnswer(MailboxExchange envelope) throws IOException {
+  private Tree awaitAnswer(MailboxExchange exchange) throws IOException {
     long start = System.nanoTime();
-    while (!envelope.isAnswered()) {
+    while (!exchange.isAnswered()) {
       failIfEnded();
       if (secondsSince(start) >= SECONDS_TO_ANSWER) {
         throw new Failure(
@@ -164,9 +164,9 @@ final class MailboxConnection implements AgentConnection {
                 + SECONDS_TO_ANSWER
                 + " s; status shows how far it came");
       }
-      collectSoon(envelope);
+      collectSoon(exchange);
     }
-    return Tree.parse(envelope.answer());
+    return Tree.parse(exchange.answer());
   }
 
   private static Tree result(Tree answer) {
@@ -176,9 +176,9 @@ final class MailboxConnection implements AgentConnection {
     return answer.get("result");
   }
 
-  private static void collectSoon(MailboxExchange envelope) throws IOException {
+  private static void collectSoon(MailboxExchange exchange) throws IOException {
     LockSupport.parkNanos(MILLISECONDS.toNanos(15));
-    envelope.collect();
+    exchange.collect();
   }
 
   private static long secondsSince(long nanoTime) {
@@ -192,10 +192,10 @@ final class MailboxConnection implements AgentConnection {
   }
 
   private void withdraw() {
-    MailboxExchange envelope = pending;
+    MailboxExchange exchange = pending;
     try {
-      if (envelope != null) {
-        envelope.withdraw();
+      if (exchange != null) {
+        exchange.withdraw();
       }
     } catch (IOException e) {
       // The agent discards a stale request.

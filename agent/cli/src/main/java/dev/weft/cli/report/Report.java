@@ -63,9 +63,9 @@ final class Report {
                 Stream.of(alongside))
             .toArray(Visitor[]::new));
     FlowGraph flow = new FlowGraph(metrics);
-    List<EventQueue> dispatchers = flow.dispatchers();
+    List<EventQueue> queues = flow.queues();
 
-    findings.addFrom(metrics, dispatchers);
+    findings.addFrom(metrics, queues);
     findings.addOutliers(new Outliers(metrics, containers).worstFirst());
     String doubt = logs.doubt(recording.jvms());
     boolean skipped = !recording.problems().isEmpty();
@@ -76,7 +76,7 @@ final class Report {
         .put("latency", Latency.toJson(metrics, budget))
         .put("slowEdge", FlowGraph.SLOW)
         .put("edges", edges(flow))
-        .put("dispatchers", budget.fit(Part.DISPATCHERS, dispatchers, EventQueue::toJson))
+        .put("dispatchers", budget.fit(Part.DISPATCHERS, queues, EventQueue::toJson))
         .put("dumps", dumps.toJson(budget))
         .put("stuck", incidents.stuckToJson(budget))
         .put("slow", incidents.slowToJson(budget));

@@ -25,7 +25,7 @@ final class History {
   private final LifecycleRecords seen;
   private final ClockOffsets clocks;
   private final Occupancy occupancy;
-  private final List<Segment> sighted = new ArrayList<>();
+  private final List<Segment> observed = new ArrayList<>();
 
   /** States that it is known to have left, though no span says when or for which. */
   private final Set<Segment> left = new HashSet<>();
@@ -45,14 +45,14 @@ final class History {
   }
 
   private void addView(Jvm jvm, View view) {
-    int first = sighted.size();
-    view.spans.forEach(span -> sighted.add(span.copy()));
+    int first = observed.size();
+    view.spans.forEach(span -> observed.add(span.copy()));
     Segment open = openState(view);
     if (open != null) {
       extend(open, jvm, view);
     }
     long offset = clocks.offsetOf(jvm);
-    for (Segment segment : sighted.subList(first, sighted.size())) {
+    for (Segment segment : observed.subList(first, observed.size())) {
       NavigableMap<Long, String> notes = notesOf(segment, view);
       if (!notes.isEmpty()) {
         segment.notes = new TreeMap<>();
@@ -72,7 +72,7 @@ final class History {
       return null;
     }
     if (open != null) {
-      sighted.add(open);
+      observed.add(open);
     }
     long known = lastSpan == null ? 0 : lastSpan.end;
     for (Segment record : view.records.tailMap(known, false).values()) {
@@ -85,7 +85,7 @@ final class History {
             record
                 .copy()
                 .between(Math.max(record.start, open == null ? known : open.end), record.end);
-        sighted.add(open);
+        observed.add(open);
       }
     }
     return open;
@@ -120,15 +120,15 @@ final class History {
   }
 
   private TraceNode toNode() {
-    sighted.sort(Comparator.comparingLong(Segment::start));
+    observed.sort(Comparator.comparingLong(Segment::start));
     Segment finish = seen.finish;
     long offset = finish == null ? 0 : clocks.offsetOf(finish.jvm);
     long start = trueStart();
     List<Segment> segments = new ArrayList<>();
-    if (!sighted.isEmpty() && start < sighted.get(0).start - JITTER) {
-      segments.add(Segment.gap(start, sighted.get(0).start));
+    if (!observed.isEmpty() && start < observed.get(0).start - JITTER) {
+      segments.add(Segment.gap(start, observed.get(0).start));
     }
-    for (Segment segment : sighted) {
+    for (Segment segment : observed) {
       append(segment, segments);
     }
     if (segments.isEmpty()) {
@@ -156,7 +156,7 @@ final class History {
   /** A JVM that took over may tell another start than the one that saw it begin. */
   private long trueStart() {
     Segment finish = seen.finish;
-    View first = seen.views.get(sighted.isEmpty() ? seen.finishedIn() : sighted.get(0).jvm);
+    View first = seen.views.get(observed.isEmpty() ? seen.finishedIn() : observed.get(0).jvm);
     if (first != null && first.storedStart > 0) {
       return first.storedStart;
     }

@@ -52,7 +52,7 @@ public final class TraceParts {
     if (entry instanceof LogEntry && entry.name().equals(RecordedWait.EVENT)) {
       addWait(new RecordedWait((LogEntry) entry));
     } else if (described != null) {
-      addSighting(described);
+      addToLifecycle(described);
     } else if (entry instanceof SpanEntry) {
       spans.add((SpanEntry) entry);
     }
@@ -69,7 +69,7 @@ public final class TraceParts {
     }
   }
 
-  private void addSighting(LifecycleEntry entry) {
+  private void addToLifecycle(LifecycleEntry entry) {
     LifecycleRecords lifecycle =
         lifecycles.computeIfAbsent(
             key(entry.rule, entry.id), key -> new LifecycleRecords(entry.rule, entry.id));
