@@ -15,6 +15,7 @@ import dev.weft.cli.live.ReceiversCommand;
 import dev.weft.cli.live.StatusCommand;
 import dev.weft.cli.live.TopCommand;
 import dev.weft.cli.report.ReportCommand;
+import dev.weft.cli.suggest.SuggestCommand;
 import dev.weft.cli.terminal.Failure;
 import dev.weft.cli.terminal.Printer;
 import dev.weft.core.support.Text;
@@ -45,6 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       CheckCommand.class,
       PacksCommand.class,
+      SuggestCommand.class,
       AttachCommand.class,
       DetachCommand.class,
       StatusCommand.class,
