@@ -87,6 +87,7 @@ final class OtlpLine {
 
   private void metric() throws IOException {
     int first = entries.size();
+    metricName = "";
     metricUnit = "";
     json.fields(this::metricField);
     for (Entry entry : entries.subList(first, entries.size())) {
