@@ -81,6 +81,7 @@ final class Report {
         .put("stuck", incidents.stuckToJson(budget))
         .put("slow", incidents.slowToJson(budget));
     leftOut.addAll(metrics.leftOut());
+    leftOut.addAll(containers.leftOut());
   }
 
   static long millis(long nanos) {
