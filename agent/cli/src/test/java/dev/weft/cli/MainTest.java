@@ -3,10 +3,12 @@ package dev.weft.cli;
 import static dev.weft.cli.Outcome.weft;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import picocli.CommandLine;
 
 class MainTest {
   @Test
@@ -14,21 +16,12 @@ class MainTest {
     assertThat(weft().exitedWith(2).err()).contains("check", "attach", "status", "receivers");
   }
 
+  static Set<String> commands() {
+    return new CommandLine(Main.class).getSubcommands().keySet();
+  }
+
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "check",
-        "packs",
-        "attach",
-        "detach",
-        "status",
-        "top",
-        "receivers",
-        "dump",
-        "explain",
-        "flow",
-        "report"
-      })
+  @MethodSource("commands")
   void everyCommandHasHelp(String command) {
     assertThat(weft(command, "--help").exitedWith(0).out()).contains("Usage: weft " + command);
   }

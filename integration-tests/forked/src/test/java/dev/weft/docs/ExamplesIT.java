@@ -1,16 +1,12 @@
 package dev.weft.docs;
 
-import dev.weft.testing.Manual;
-import dev.weft.testing.CodeBlock;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weft.testing.Project;
+import dev.weft.testing.CodeBlock;
+import dev.weft.testing.Manual;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 

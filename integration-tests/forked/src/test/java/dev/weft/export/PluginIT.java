@@ -5,9 +5,9 @@ import static dev.weft.export.Mills.spans;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.api.Receiver;
-import dev.weft.testing.CodeBlock;
 import dev.weft.fixtures.export.Mill;
 import dev.weft.testing.Alone;
+import dev.weft.testing.CodeBlock;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;

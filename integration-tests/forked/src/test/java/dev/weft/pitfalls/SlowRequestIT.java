@@ -1,6 +1,5 @@
 package dev.weft.pitfalls;
 
-import dev.weft.testing.Manual;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weft.testing.CodeBlock;
@@ -8,6 +7,7 @@ import dev.weft.testing.Fork;
 import dev.weft.testing.InSuite;
 import dev.weft.testing.Jdks;
 import dev.weft.testing.Jvm;
+import dev.weft.testing.Manual;
 import dev.weft.testing.Project;
 import dev.weft.testing.Scratch;
 import dev.weft.testing.Suite;
@@ -27,7 +27,6 @@ import org.junit.jupiter.api.Test;
 @InSuite(Suite.CI)
 class SlowRequestIT {
   private static final Path PAGE = Project.file("docs/slow-request.md");
-  
 
   private static final String SHOP =
       """
@@ -66,9 +65,9 @@ class SlowRequestIT {
   @Test
   void pageLeadsFromAPidToTheCauseOfASlowRequest() throws Exception {
     List<String> commands =
- Manual.commandsIn(PAGE).stream().map(words -> String.join(" ", words)).toList();
- assertThat(commands).hasSize(4);
-Path jar = fatJar();
+        Manual.commandsIn(PAGE).stream().map(words -> String.join(" ", words)).toList();
+    assertThat(commands).hasSize(4);
+    Path jar = fatJar();
 
     try (Fork shop =
         Jvm.jar(jar)
@@ -114,12 +113,12 @@ Path jar = fatJar();
 
   private static String run(Fork shop, String command) {
     Object[] words = command.replace("4242", "" + shop.pid()).split(" ");
-    return        Jvm.jar(Project.agentJar())
-            .in(shop.folder())
-            .withArguments(words)
-            .runToExit()
-            .succeeded()
-            .stdout();
+    return Jvm.jar(Project.agentJar())
+        .in(shop.folder())
+        .withArguments(words)
+        .runToExit()
+        .succeeded()
+        .stdout();
   }
 
   /** Each is a little slower than the last, so that in time the slowest is one with a stack. */

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.weft.testing.CodeBlock;
 import dev.weft.fixtures.export.Applicant;
 import dev.weft.sim.Simulator;
 import dev.weft.testing.Alone;
+import dev.weft.testing.CodeBlock;
 import dev.weft.testing.Fork;
 import dev.weft.testing.Programs;
 import dev.weft.testing.Project;

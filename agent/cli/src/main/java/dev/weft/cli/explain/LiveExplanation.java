@@ -10,11 +10,17 @@ import dev.weft.core.support.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the agent in a running ResourceManager says about one application's waits. */
 final class LiveExplanation {
+  /** Just after an attach, a cause takes a second to be confirmed. */
+  private static final int MOST_ASKS = 8;
+
+  private static final long BETWEEN_ASKS_NANOS = 300_000_000;
+
   private final String application;
   private final Tree answer;
   private final Waits waits;
@@ -24,8 +30,8 @@ final class LiveExplanation {
    */
   LiveExplanation(TypedId typed, Function<@Nullable String, Tree> agent) {
     String whole = typed.application();
-    application = whole != null ? whole : amongThoseThatWait(typed, agent.apply(null));
-    answer = agent.apply(application);
+    application = whole != null ? whole : amongThoseThatWait(typed, ask(agent, null));
+    answer = ask(agent, application);
     waits = Waits.of(answer.get("waits").items());
     if (waits.all().isEmpty() && !answer.get("known").raw().equals(true) && delayed() == null) {
       throw new Failure(
@@ -33,6 +39,25 @@ final class LiveExplanation {
               + application
               + ": that has ended, or this is not the active ResourceManager; for one that has ended, give its files");
     }
+  }
+
+  private static Tree ask(Function<@Nullable String, Tree> agent, @Nullable String id) {
+    Tree answer = agent.apply(id);
+    for (int asks = 1; asks < MOST_ASKS && isWorthAskingAgain(answer); asks++) {
+      LockSupport.parkNanos(BETWEEN_ASKS_NANOS);
+      answer = agent.apply(id);
+    }
+    return answer;
+  }
+
+  private static boolean isWorthAskingAgain(Tree answer) {
+    return isUndecided(answer)
+        && answer.get("delayed").isAbsent()
+        && answer.get("waits").items().stream().noneMatch(wait -> wait.get("end_ms").isAbsent());
+  }
+
+  private static boolean isUndecided(Tree answer) {
+    return answer.get("undecided").text().equals("true");
   }
 
   private static String amongThoseThatWait(TypedId typed, Tree all) {
@@ -70,10 +95,13 @@ final class LiveExplanation {
     if (ongoing != null) {
       return waits.verdict(application, ongoing);
     }
+    if (delayed() != null) {
+      return application + ": whether it waits is not known.";
+    }
     return application
-        + (delayed() == null
-            ? " is not waiting for a container."
-            : ": whether it waits is not known.");
+        + (isUndecided(answer)
+            ? " asks for containers, but no limit has been found to hold it back; ask again in some seconds."
+            : " is not waiting for a container.");
   }
 
   List<String> toLines() {

@@ -1,5 +1,7 @@
 package dev.weft.cli.fleet;
 
+import static dev.weft.cli.recording.Medians.median;
+
 import dev.weft.api.Distribution;
 import dev.weft.cli.recording.Jvm;
 import dev.weft.cli.recording.SpanEntry;
@@ -8,7 +10,6 @@ import dev.weft.cli.trace.YarnPack;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
 /**
@@ -154,10 +154,6 @@ public final class ContainerTimes implements Visitor {
 
   private static double usualSeconds(Map<String, List<Sample>> kind) {
     return median(kind.values(), onNode -> median(onNode, sample -> sample.seconds));
-  }
-
-  private static <T> double median(Collection<T> items, ToDoubleFunction<T> value) {
-    return items.stream().mapToDouble(value).sorted().toArray()[(items.size() - 1) / 2];
   }
 
   private static Map<String, List<Sample>> byNode(List<Sample> samples) {

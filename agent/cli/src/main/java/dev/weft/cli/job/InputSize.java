@@ -1,5 +1,7 @@
 package dev.weft.cli.job;
 
+import static dev.weft.cli.recording.Medians.median;
+
 import java.util.List;
 
 /** Compares how much attempts had to read, by whichever measures their framework has. */
@@ -15,7 +17,7 @@ final class InputSize {
     double largest = Double.NaN;
     for (String measure : MEASURES) {
       if (attempt.number(measure) > 0) {
-        double ratio = attempt.number(measure) / Peers.median(sample, peer -> peer.number(measure));
+        double ratio = attempt.number(measure) / median(sample, peer -> peer.number(measure));
         largest = Double.isNaN(largest) ? ratio : Math.max(largest, ratio);
       }
     }

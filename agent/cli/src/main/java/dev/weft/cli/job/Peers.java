@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.function.ToDoubleFunction;
 
 /** The attempts at one kind of work, such as a job's maps or one stage's tasks. */
 final class Peers {
@@ -16,11 +15,6 @@ final class Peers {
 
   List<TaskAttempt> fairSample(Predicate<TaskAttempt> included) {
     return attempts.stream().filter(TaskAttempt::isFairSample).filter(included).collect(toList());
-  }
-
-  /** The sample must not be empty. Of two values in the middle, this returns the lower. */
-  static double median(List<TaskAttempt> sample, ToDoubleFunction<TaskAttempt> measure) {
-    return sample.stream().mapToDouble(measure).sorted().toArray()[(sample.size() - 1) / 2];
   }
 
   long firstWorkStart() {

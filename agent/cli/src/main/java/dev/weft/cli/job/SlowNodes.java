@@ -1,6 +1,7 @@
 package dev.weft.cli.job;
 
 import static dev.weft.cli.job.JobFinding.duration;
+import static dev.weft.cli.recording.Medians.median;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.weft.cli.recording.JsonFields;
@@ -37,7 +38,7 @@ final class SlowNodes {
     }
 
     void compare(List<TaskAttempt> own, List<TaskAttempt> elsewhere) {
-      long median = (long) Peers.median(elsewhere, TaskAttempt::ownNanos);
+      long median = (long) median(elsewhere, TaskAttempt::ownNanos);
       for (TaskAttempt attempt : own) {
         boolean isSlow = attempt.ownNanos() >= FACTOR * median + MARGIN_NANOS;
         // More data explains a long attempt, and one picked for its length proves nothing.

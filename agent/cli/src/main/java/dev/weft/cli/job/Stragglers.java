@@ -1,6 +1,7 @@
 package dev.weft.cli.job;
 
 import static dev.weft.cli.job.JobFinding.duration;
+import static dev.weft.cli.recording.Medians.median;
 
 import dev.weft.cli.recording.JsonFields;
 import java.util.ArrayList;
@@ -44,7 +45,7 @@ final class Stragglers {
     List<Straggler> found = new ArrayList<>();
     for (Peers peers : tasks.kinds()) {
       List<TaskAttempt> sample = peers.fairSample(each -> !slowNodes.contains(each.host()));
-      long median = sample.isEmpty() ? 0 : (long) Peers.median(sample, TaskAttempt::ownNanos);
+      long median = sample.isEmpty() ? 0 : (long) median(sample, TaskAttempt::ownNanos);
       for (TaskAttempt attempt : peers.attempts) {
         int compared = sample.size() + (attempt.isFairSample() ? 0 : 1);
         if (compared >= Peers.FEWEST_TO_COMPARE

@@ -149,6 +149,8 @@ final class MailboxConnection implements AgentConnection {
       collectSoon(exchange);
     }
     exchange.withdraw();
+    // The agent may have taken the request since the last look.
+    exchange.collect();
     return exchange.isHeard();
   }
 

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Samples that have not been read yet, for one thread at a time.
  *
- * <p>Memory follows use. Samples gather in an array of up to 4 KB, which the reader empties. A buffer that outgrows it is busy. A fixed number of those per JVM count each sample straight into a flat
- * array of buckets, which grows with their longest sample to at most 41 KB. The others fold their
- * buffer into a packed HdrHistogram of the same buckets.
+ * <p>Memory follows use. Samples gather in an array of up to 4 KB, which the reader empties. A
+ * buffer that outgrows it is busy. A fixed number of those per JVM count each sample straight into
+ * a flat array of buckets, which grows with their longest sample to at most 41 KB. The others fold
+ * their buffer into a packed HdrHistogram of the same buckets.
  */
 class SampleBuffer {
   static final long MAX_NANOS = 86_400_000_000_000L;

@@ -218,21 +218,18 @@ public final class Call implements Roots {
     return parentSpanId;
   }
 
-  public boolean hasRemoteParent() {
-    return remoteParent;
-  }
-
   /** This call's span, to hand on. */
   public SpanContext context() {
     return new SpanContext(traceIdHigh, traceIdLow, spanId, sampled, traceState);
   }
 
   /** This call's span, to export whether or not it was sampled, or a span at all. */
-  public SpanContext contextToExport() {
+  public SpanIdentity identityToExport() {
     if (!isSpan()) {
       beginSpan(0);
     }
-    return new SpanContext(traceIdHigh, traceIdLow, spanId, true, traceState);
+    SpanContext context = new SpanContext(traceIdHigh, traceIdLow, spanId, true, traceState);
+    return new SpanIdentity(context, parentSpanId, remoteParent);
   }
 
   @Override

@@ -70,6 +70,7 @@ public final class Handovers {
         return;
       }
     }
+    forget(task);
     health.dropped("tasks that lost their trace: over " + MAX_WAITING + " waiting");
   }
 

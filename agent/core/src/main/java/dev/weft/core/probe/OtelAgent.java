@@ -2,6 +2,8 @@ package dev.weft.core.probe;
 
 import dev.weft.api.SpanContext;
 import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,8 @@ public final class OtelAgent {
   private final Method traceId;
   private final Method spanId;
   private final Method isSampled;
+  private final Method traceState;
+  private final Method asMap;
 
   private OtelAgent(Class<?> span) throws NoSuchMethodException {
     current = span.getMethod("current");
@@ -33,6 +37,8 @@ public final class OtelAgent {
     traceId = context.getMethod("getTraceId");
     spanId = context.getMethod("getSpanId");
     isSampled = context.getMethod("isSampled");
+    traceState = context.getMethod("getTraceState");
+    asMap = traceState.getReturnType().getMethod("asMap");
   }
 
   /**
@@ -65,11 +71,18 @@ public final class OtelAgent {
         return null;
       }
       String trace = (String) traceId.invoke(context);
-      return new SpanContext(
-          TraceParent.hex(trace, 0, 16),
-          TraceParent.hex(trace, 16, 32),
-          TraceParent.hex((String) spanId.invoke(context), 0, 16),
-          (Boolean) isSampled.invoke(context));
+      SpanContext span =
+          new SpanContext(
+              TraceParent.hex(trace, 0, 16),
+              TraceParent.hex(trace, 16, 32),
+              TraceParent.hex((String) spanId.invoke(context), 0, 16),
+              (Boolean) isSampled.invoke(context));
+      StringJoiner state = new StringJoiner(",");
+      for (Map.Entry<?, ?> entry :
+          ((Map<?, ?>) asMap.invoke(traceState.invoke(context))).entrySet()) {
+        state.add(entry.getKey() + "=" + entry.getValue());
+      }
+      return TraceParent.withState(span, state.toString());
     } catch (ReflectiveOperationException e) {
       // Its fault must not cost Weft the call, which then starts a trace of its own.
       return null;

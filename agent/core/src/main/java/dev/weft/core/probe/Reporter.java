@@ -44,23 +44,36 @@ public final class Reporter {
       long endNanos,
       Attributes attributes,
       boolean failed) {
-    SpanContext context = call.contextToExport();
-    long start = services.clock.epochNanos(call.startNanos());
-    long end = start + Math.max(0, endNanos - call.startNanos());
-    span(
+    SpanIdentity id = call.identityToExport();
+    span(id, name, kind, call.startNanos(), endNanos, attributes, failed);
+    return id.context;
+  }
+
+  /** Exports a span between two readings of the clock, and returns it. */
+  public Span span(
+      SpanIdentity id,
+      String name,
+      Span.Kind kind,
+      long startNanos,
+      long endNanos,
+      Attributes attributes,
+      boolean failed) {
+    long start = services.clock.epochNanos(startNanos);
+    Span span =
         new Span(
-                context,
-                call.parentSpanId(),
+                id.context,
+                id.parentSpanId,
                 name,
                 kind,
                 start,
-                end,
+                start + Math.max(0, endNanos - startNanos),
                 attributes,
                 failed,
                 Collections.emptyList(),
                 Collections.emptyList())
-            .withRemoteParent(call.hasRemoteParent()));
-    return context;
+            .withRemoteParent(id.remoteParent);
+    span(span);
+    return span;
   }
 
   /**

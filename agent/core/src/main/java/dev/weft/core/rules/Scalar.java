@@ -1,6 +1,7 @@
 package dev.weft.core.rules;
 
 import dev.weft.core.path.Glob;
+import dev.weft.core.path.StaticField;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Text;
 import java.util.Arrays;
@@ -124,6 +125,14 @@ public final class Scalar {
   public Selector selector() {
     try {
       return Selector.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw fault(e);
+    }
+  }
+
+  public StaticField staticField() {
+    try {
+      return new StaticField(text);
     } catch (IllegalArgumentException e) {
       throw fault(e);
     }

@@ -10,7 +10,7 @@ import java.util.List;
  * Loads a part of Weft and all its libraries a second time, which is the only cure for a class that
  * failed to initialize. The rest of Weft, with its state, is shared.
  */
-public final class FreshLoader extends ClassLoader {
+public final class FreshLoader extends ClassLoader implements WeftLoader {
   private static final String WEFT = "dev.weft.";
 
   private final String part;

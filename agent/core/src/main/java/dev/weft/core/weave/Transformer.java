@@ -8,6 +8,7 @@ import dev.weft.core.probe.Tap;
 import dev.weft.core.rules.Selector;
 import dev.weft.core.support.Log;
 import dev.weft.core.support.Modules;
+import dev.weft.core.support.WeftLoader;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -50,7 +51,7 @@ final class Transformer implements ClassFileTransformer {
   }
 
   static boolean isAgents(@Nullable ClassLoader loader) {
-    return loader == AGENT_LOADER;
+    return loader == AGENT_LOADER || loader instanceof WeftLoader;
   }
 
   @Override

@@ -65,6 +65,8 @@ final class HandoverTap extends Tap {
     } else if (condition().holds(call)) {
       probe.countCall();
       handovers.put(task, span.context(), call.site());
+    } else {
+      handovers.forget(task);
     }
   }
 }

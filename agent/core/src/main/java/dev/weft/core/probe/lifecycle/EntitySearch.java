@@ -44,7 +44,7 @@ final class EntitySearch {
     if (section.has("field") == section.has("method")) {
       throw section.fault("existing starts at either a static field or a method; give one");
     }
-    field = section.has("field") ? staticField(section.scalar("field")) : null;
+    field = section.has("field") ? section.scalar("field").staticField() : null;
     tap = field == null ? new StartTap(section) : null;
     for (Scalar step : section.scalars("via")) {
       Value value = probe.rule().paths().early(step);
@@ -113,14 +113,6 @@ final class EntitySearch {
           return copy;
         }
       }
-    }
-  }
-
-  private static StaticField staticField(Scalar scalar) {
-    try {
-      return new StaticField(scalar.text());
-    } catch (IllegalArgumentException e) {
-      throw scalar.fault(String.valueOf(e.getMessage()));
     }
   }
 

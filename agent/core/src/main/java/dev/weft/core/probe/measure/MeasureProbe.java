@@ -4,7 +4,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
-import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Instrument;
 import dev.weft.core.metrics.Key;
 import dev.weft.core.metrics.Timer;
@@ -16,6 +15,7 @@ import dev.weft.core.probe.EntryValues;
 import dev.weft.core.probe.Probe;
 import dev.weft.core.probe.Services;
 import dev.weft.core.probe.Site;
+import dev.weft.core.probe.SpanIdentity;
 import dev.weft.core.probe.Tap;
 import dev.weft.core.probe.WovenMethod;
 import dev.weft.core.rules.Rule;
@@ -153,7 +153,7 @@ public final class MeasureProbe extends Probe {
   private void reportSlow(
       String name, Instrument<Timer> histogram, Key key, long nanos, Call call, long now) {
     call.beginSpan(0);
-    SpanContext span = call.contextToExport();
+    SpanIdentity id = call.identityToExport();
     Attributes all =
         histogram
             .attributesOf(key)
@@ -161,22 +161,9 @@ public final class MeasureProbe extends Probe {
             .with(atEntry.attributes(heaviest, call))
             .with(atEntry.attributes(details, call))
             .with(Attributes.of(Names.SLOW, true));
-    long end = clock().epochNanos(now);
     reporter()
-        .span(
-            new Span(
-                span,
-                call.parentSpanId(),
-                rule().metric() + "." + name,
-                Span.Kind.INTERNAL,
-                end - nanos,
-                end,
-                all,
-                false,
-                Collections.emptyList(),
-                Collections.emptyList())
-                .withRemoteParent(call.hasRemoteParent()));
-    reporter().slow(histogram.series(key), nanos, span);
+        .span(id, rule().metric() + "." + name, Span.Kind.INTERNAL, now - nanos, now, all, false);
+    reporter().slow(histogram.series(key), nanos, id.context);
   }
 
   private final class MeasuredTap extends Tap {

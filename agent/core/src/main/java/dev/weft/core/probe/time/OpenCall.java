@@ -2,15 +2,14 @@ package dev.weft.core.probe.time;
 
 import dev.weft.api.Attributes;
 import dev.weft.api.Span;
-import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Key;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.metrics.Writer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Reporter;
+import dev.weft.core.probe.SpanIdentity;
 import dev.weft.core.support.Durations;
 import dev.weft.core.support.Names;
-import java.util.Collections;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +63,7 @@ final class OpenCall {
     }
     String sentence = begun.name + " has not ended after " + Durations.format((double) age / 1e9);
     Attributes attributes = probe.durations.attributesOf(new Key().addAll(begun.key));
-    probe.reporter().stuck(sentence, age, attributes.with(begun.details), begun.span);
+    probe.reporter().stuck(sentence, age, attributes.with(begun.details), begun.span.context);
     reportedStuck = true;
     return true;
   }
@@ -84,24 +83,18 @@ final class OpenCall {
               .with(reporter.identity())
               .with(begun.details)
               .with(ending.details);
-      long start = probe.clock().epochNanos(begun.startNanos);
       Span span =
-          new Span(
-                  begun.span,
-                  begun.parentSpanId,
-                  begun.name,
-                  begun.kind,
-                  start,
-                  start + nanos,
-                  slow ? attributes.with(Attributes.of(Names.SLOW, true)) : attributes,
-                  failed,
-                  Collections.emptyList(),
-                  Collections.emptyList())
-              .withRemoteParent(begun.remoteParent);
-      reporter.span(span);
+          reporter.span(
+              begun.span,
+              begun.name,
+              begun.kind,
+              begun.startNanos,
+              begun.startNanos + nanos,
+              slow ? attributes.with(Attributes.of(Names.SLOW, true)) : attributes,
+              failed);
       if (slow) {
         SlowCalls.OF_JVM.slowest.add(SlowestCalls.describe(span), nanos, begun.startNanos + nanos);
-        reporter.slow(series, nanos, begun.span);
+        reporter.slow(series, nanos, begun.span.context);
       }
     }
     series.record(nanos, writer);
@@ -118,9 +111,7 @@ final class OpenCall {
     private final boolean failed;
     private final boolean sampled;
     private final boolean exportsFailure;
-    private final SpanContext span;
-    private final long parentSpanId;
-    private final boolean remoteParent;
+    private final SpanIdentity span;
 
     Return(TimedSite site, Call call, long nanos, Key key, boolean failed) {
       this.nanos = nanos;
@@ -132,9 +123,7 @@ final class OpenCall {
       details = site.details(call);
       sampled = call.isSampled();
       exportsFailure = site.exportsFailure(call);
-      span = call.contextToExport();
-      parentSpanId = call.parentSpanId();
-      remoteParent = call.hasRemoteParent();
+      span = call.identityToExport();
     }
   }
 

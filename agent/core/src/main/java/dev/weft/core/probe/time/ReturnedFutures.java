@@ -11,7 +11,6 @@ import dev.weft.core.support.Clock;
 import dev.weft.core.support.PublicMethods;
 import java.lang.reflect.Method;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
@@ -153,7 +152,7 @@ final class ReturnedFutures {
       boolean interrupted = Thread.interrupted();
       try {
         complete(future.get(), null, writer);
-      } catch (ExecutionException | CancellationException e) {
+      } catch (ExecutionException | RuntimeException e) {
         complete(null, e, writer);
       } catch (InterruptedException e) {
         // The call stays open, and is counted as dropped once its future has been collected.

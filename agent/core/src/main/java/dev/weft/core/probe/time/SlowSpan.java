@@ -7,9 +7,9 @@ import dev.weft.api.SpanContext;
 import dev.weft.core.metrics.Timer;
 import dev.weft.core.probe.Call;
 import dev.weft.core.probe.Reporter;
+import dev.weft.core.probe.SpanIdentity;
 import dev.weft.core.support.Names;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +26,10 @@ final class SlowSpan {
   private final String name;
   private final boolean failed;
   private final @Nullable Timer series;
-  private final long spanId;
+
   private final List<SlowSpan> inner = new ArrayList<>();
   private Attributes attributes;
-  private SpanContext trace;
-  private long parentSpanId;
-  private boolean remoteParent;
+  private SpanIdentity id;
   private int size = 1;
 
   /** Whether other spans, perhaps in other JVMs, may carry its trace id already. */
@@ -57,10 +55,7 @@ final class SlowSpan {
     startNanos = call.startNanos();
     name = site.spanName(call);
     traceIsShared = call.isSpan();
-    trace = call.contextToExport();
-    spanId = trace.spanId();
-    parentSpanId = call.parentSpanId();
-    remoteParent = call.hasRemoteParent();
+    id = call.identityToExport();
   }
 
   long nanos() {
@@ -82,18 +77,19 @@ final class SlowSpan {
    */
   boolean adopt(SlowSpan earlier) {
     boolean ranInside = earlier.startNanos - startNanos >= 0;
-    if (!ranInside || (earlier.parentSpanId != spanId && earlier.parentSpanId != parentSpanId)) {
+    long spanId = id.context.spanId();
+    long itsParent = earlier.id.parentSpanId;
+    if (!ranInside || (itsParent != spanId && itsParent != id.parentSpanId)) {
       return false;
     }
-    if (earlier.parentSpanId == 0 && earlier.traceIsShared) {
+    if (itsParent == 0 && earlier.traceIsShared) {
       if (traceIsShared) {
         return false;
       }
-      trace = earlier.trace;
+      id = id.inTraceOf(earlier.id.context);
       traceIsShared = true;
     }
-    earlier.parentSpanId = spanId;
-    earlier.remoteParent = false;
+    earlier.id = earlier.id.under(spanId);
     inner.add(earlier);
     size += earlier.size;
     return true;
@@ -101,7 +97,7 @@ final class SlowSpan {
 
   /** Exports it and all inside it, and returns its line for {@code top}. */
   Attributes export() {
-    Span span = exportIn(trace);
+    Span span = exportIn(id.context);
     SlowSpan heaviest = withMostSelfTime();
     return SlowestCalls.describe(span).toBuilder()
         .put("mostly_in", heaviest.name)
@@ -114,25 +110,11 @@ final class SlowSpan {
     for (SlowSpan each : inner) {
       each.exportIn(whole);
     }
-    SpanContext context =
-        new SpanContext(whole.traceIdHigh(), whole.traceIdLow(), spanId, true, whole.traceState());
-    long start = site.tap().probe().clock().epochNanos(startNanos);
     Span span =
-        new Span(
-                context,
-                parentSpanId,
-                name,
-                site.kind(),
-                start,
-                start + nanos(),
-                attributes,
-                failed,
-                Collections.emptyList(),
-                Collections.emptyList())
-            .withRemoteParent(remoteParent);
-    reporter.span(span);
+        reporter.span(
+            id.inTraceOf(whole), name, site.kind(), startNanos, endNanos, attributes, failed);
     if (series != null) {
-      series.exemplify(new Exemplar((double) nanos() / 1e9, start + nanos(), context));
+      series.exemplify(new Exemplar((double) nanos() / 1e9, span.endEpochNanos(), span.context()));
     }
     return span;
   }

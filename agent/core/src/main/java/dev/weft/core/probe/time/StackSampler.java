@@ -8,9 +8,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Takes the stacks of threads that are in a slow call. The calls of a rule with {@code stuck} can be seen while they run, so each is sampled once it is slow. Those of other rules cannot, so the threads that such a rule found slow are sampled for a while, in the hope that they will be slow again.
+ * Takes the stacks of threads that are in a slow call. The calls of a rule with {@code stuck} can
+ * be seen while they run, so each is sampled once it is slow. Those of other rules cannot, so the
+ * threads that such a rule found slow are sampled for a while, in the hope that they will be slow
+ * again.
  *
- * <p>A stack stops the JVM for a moment, so after each round the sampler rests a hundred times as long.
+ * <p>A stack stops the JVM for a moment, so after each round the sampler rests a hundred times as
+ * long.
  */
 final class StackSampler {
   private static final long NEVER = Long.MAX_VALUE;

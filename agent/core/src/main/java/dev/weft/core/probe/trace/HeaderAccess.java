@@ -30,7 +30,7 @@ public abstract class HeaderAccess {
         @Override
         protected HeaderAccess computeValue(Class<?> type) {
           if (Map.class.isAssignableFrom(type)) {
-            return new MapHeaders();
+            return new MapHeaders(type);
           }
           HeaderAccess kafka = KafkaHeaders.in(type);
           return kafka != null ? kafka : new HeaderMethods(type);

@@ -34,7 +34,7 @@ final class HeaderMethods extends HeaderAccess {
     return null;
   }
 
-  private static @Nullable Method writer(Class<?> type) {
+  static @Nullable Method writer(Class<?> type) {
     for (String name : WRITERS) {
       for (Class<?> valueType : new Class<?>[] {String.class, Object.class}) {
         Method method = PublicMethods.find(type, name, String.class, valueType);

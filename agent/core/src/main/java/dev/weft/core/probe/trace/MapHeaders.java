@@ -2,6 +2,7 @@ package dev.weft.core.probe.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -12,6 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Headers in a map. Text is written; text, bytes, and lists or arrays of text are read. */
 final class MapHeaders extends HeaderAccess {
+  /** A map whose values are lists, as Spring's headers are, has a method that takes plain text. */
+  private final @Nullable Method setter;
+
+  MapHeaders(Class<?> type) {
+    setter = HeaderMethods.writer(type);
+  }
+
   /** A string among values of another type would fail later, in the host's own code. */
   @Override
   boolean canWrite(Object headers) {
@@ -21,7 +29,7 @@ final class MapHeaders extends HeaderAccess {
         return true;
       }
     }
-    return map.isEmpty();
+    return map.isEmpty() || setter != null;
   }
 
   @Override
@@ -39,13 +47,16 @@ final class MapHeaders extends HeaderAccess {
   }
 
   @Override
-  void write(Object headers, String name, @Nullable String value) {
+  void write(Object headers, String name, @Nullable String value)
+      throws ReflectiveOperationException {
     @SuppressWarnings("unchecked") // as far as canWrite can tell
     Map<String, Object> map = (Map<String, Object>) headers;
     for (String key : spellingsOf(name, map)) {
       map.remove(key);
     }
-    if (value != null) {
+    if (value != null && setter != null) {
+      setter.invoke(headers, name, value);
+    } else if (value != null) {
       map.put(name, value);
     }
   }

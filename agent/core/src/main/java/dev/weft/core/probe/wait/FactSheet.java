@@ -58,12 +58,7 @@ public final class FactSheet {
   }
 
   StaticField staticField(String key) {
-    Scalar scalar = section.scalar(key);
-    try {
-      return new StaticField(scalar.text());
-    } catch (IllegalArgumentException e) {
-      throw scalar.fault(String.valueOf(e.getMessage()));
-    }
+    return section.scalar(key).staticField();
   }
 
   SettingPaths setting(String key) {

@@ -133,6 +133,17 @@ final class WaitLedger {
     return bodies;
   }
 
+  /** Whether this application, or with no id any, asks for containers but has no cause yet. */
+  synchronized boolean isUndecided(@Nullable String application) {
+    for (Map.Entry<String, Waiter> waiter : waiters.entrySet()) {
+      if (waiter.getValue().open() == null
+          && (application == null || application.equals(waiter.getKey()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   private List<Stretch> openStretches() {
     List<Stretch> open = new ArrayList<>();
     for (Waiter waiter : waiters.values()) {

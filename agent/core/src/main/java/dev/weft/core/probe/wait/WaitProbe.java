@@ -63,6 +63,8 @@ public final class WaitProbe extends Probe {
   public Map<String, Object> answer(@Nullable String application) throws InterruptedException {
     SchedulerPoller current = poller();
     boolean inTime = current.lookNow(deadlineNanos);
+    // First, so that a cause which is confirmed meanwhile is in one of the two.
+    boolean undecided = ledger.isUndecided(application);
     List<Object> waits = ledger.bodies(application);
     Map<String, Object> answer = new LinkedHashMap<>();
     if (application != null) {
@@ -70,6 +72,7 @@ public final class WaitProbe extends Probe {
       answer.put("known", current.knows(application) || (!inTime && !waits.isEmpty()));
     }
     answer.put("waits", waits);
+    answer.put("undecided", undecided);
     if (!inTime) {
       SchedulerPoller.Round round = current.underWay();
       answer.put(

@@ -65,7 +65,7 @@ final class LineFile {
     try {
       // An interrupt closes a channel, and hosts send those to threads that are not theirs.
       if (channel == null || !channel.isOpen()) {
-        channel = FileChannel.open(Objects.requireNonNull(path), WRITE, NOFOLLOW_LINKS);
+        channel = open();
       }
       write(line, channel);
     } catch (IOException e) {
@@ -93,10 +93,26 @@ final class LineFile {
         at += to.write(ByteBuffer.wrap(line, at, length), size + at);
       }
     } catch (IOException | OutOfMemoryError e) {
-      to.truncate(size);
+      takeBack();
       throw e;
     }
     size += line.length;
+  }
+
+  /** It opens the file anew, because an interrupt has closed the channel that it broke into. */
+  private void takeBack() throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel again = open()) {
+      again.truncate(size);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private FileChannel open() throws IOException {
+    return FileChannel.open(Objects.requireNonNull(path), WRITE, NOFOLLOW_LINKS);
   }
 
   private void startFile() throws IOException {

@@ -52,7 +52,8 @@ final class Sweeper {
         files.removeAll(trimToBudget(kind, files));
       }
     }
-    if (!trimToCap(files) && refusal != null) {
+    boolean overBudget = refusal != null;
+    if ((!trimToCap(files) || overBudget) && refusal != null) {
       throw refusal;
     }
   }
@@ -65,9 +66,12 @@ final class Sweeper {
     long excess = excess(own, folder.room(kind));
     Set<StoredFile> deleted = new HashSet<>();
     for (StoredFile file : own) {
-      if (excess > 0 && delete(file)) {
+      if (excess > 0) {
+        // A file that cannot be deleted is another user's, and this JVM's files do not pay for it.
         excess -= file.size;
-        deleted.add(file);
+        if (delete(file)) {
+          deleted.add(file);
+        }
       }
     }
     return deleted;

@@ -3,6 +3,7 @@ package dev.weft.core.receiver.otlp;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 
@@ -68,7 +69,11 @@ final class SignalRoute {
   List<String> secrets() {
     List<String> secrets = new ArrayList<>(headers.values());
     for (String parameter : endpoint.query.split("&", -1)) {
-      secrets.add(parameter.substring(parameter.indexOf('=') + 1));
+      String value = parameter.substring(parameter.indexOf('=') + 1);
+      Collections.addAll(secrets, value, Headers.decode(value));
+    }
+    if (endpoint.user != null) {
+      secrets.add(Headers.decode(endpoint.user.substring(endpoint.user.indexOf(':') + 1)));
     }
     return secrets;
   }

@@ -13,23 +13,32 @@ class CarryTest {
       """
       rules:
         - {trace: "**$Loop#{request,work}", span: arg0}
-        - {carry: "**$Loop#submit", name: loop, item: arg0, to: {method: "**$Loop#execute", item: arg0}}
+        - {carry: "**$Loop#submit", name: loop, item: arg0, if: {arg1: "true"}, to: {method: "**$Loop#execute", item: arg0}}
       """;
 
   static final class Loop {
     static final List<Runnable> queue = new ArrayList<>();
 
+    static final Runnable REUSED = () -> work("reused");
+
     static void run() {
       request("request");
-      submit(() -> work("unrelated"));
+      request("turned away");
+      submit(() -> work("unrelated"), true);
       queue.forEach(Loop::execute);
     }
 
     static void request(String name) {
-      submit(() -> work("task"));
+      if (name.equals("request")) {
+        submit(() -> work("task"), true);
+        submit(REUSED, true);
+        queue.remove(REUSED);
+      } else {
+        submit(REUSED, false);
+      }
     }
 
-    static void submit(Runnable task) {
+    static void submit(Runnable task, boolean carried) {
       queue.add(task);
     }
 
@@ -46,5 +55,11 @@ class CarryTest {
 
     assertThat(spans.parentOf(spans.named("task").single()).name()).isEqualTo("request");
     assertThat(spans.named("unrelated").single().parentId()).isEmpty();
+  }
+
+  @Test
+  void taskThatIsHandedOverAgainKeepsNothingOfAnEarlierTrace() {
+    assertThat(FakeHost.run(Loop.class, RULES).spans().named("reused").single().parentId())
+        .isEmpty();
   }
 }

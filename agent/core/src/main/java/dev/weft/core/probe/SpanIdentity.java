@@ -1,0 +1,32 @@
+package dev.weft.core.probe;
+
+import dev.weft.api.SpanContext;
+
+/** A span's place in its trace. It outlives the {@link Call} that it was taken from. */
+public final class SpanIdentity {
+  public final SpanContext context;
+
+  /** Zero for the root of a trace. */
+  public final long parentSpanId;
+
+  final boolean remoteParent;
+
+  SpanIdentity(SpanContext context, long parentSpanId, boolean remoteParent) {
+    this.context = context;
+    this.parentSpanId = parentSpanId;
+    this.remoteParent = remoteParent;
+  }
+
+  /** The same span, as the child of another in this JVM. */
+  public SpanIdentity under(long localParentId) {
+    return new SpanIdentity(context, localParentId, false);
+  }
+
+  /** The same span, in the trace of another. */
+  public SpanIdentity inTraceOf(SpanContext other) {
+    SpanContext moved =
+        new SpanContext(
+            other.traceIdHigh(), other.traceIdLow(), context.spanId(), true, other.traceState());
+    return new SpanIdentity(moved, parentSpanId, remoteParent);
+  }
+}
