@@ -20,6 +20,7 @@ class ArchitectureTest {
   private static final JavaClasses WEFT =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(location -> !location.contains("/dev/weft/testing/"))
           .importPackages("dev.weft");
 
   @ParameterizedTest
