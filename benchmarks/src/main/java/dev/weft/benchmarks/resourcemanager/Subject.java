@@ -105,6 +105,11 @@ final class Subject implements AutoCloseable {
     }
   }
 
+  void favourCompilers() throws IOException, InterruptedException {
+    Compilers.favourIn(cluster.resourceManager().pid());
+    Compilers.favourIn(Objects.requireNonNull(load).pid());
+  }
+
   void endWarmUp() throws IOException {
     OutputStream signal = Objects.requireNonNull(load).process().getOutputStream();
     signal.write('\n');

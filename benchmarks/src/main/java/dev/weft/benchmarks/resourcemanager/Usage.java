@@ -20,7 +20,7 @@ record Usage(
     try (DirectoryStream<Path> threads = Files.newDirectoryStream(process.resolve("task"))) {
       for (Path thread : threads) {
         String stat = statOf(thread);
-        compiler += stat.contains(" CompilerThre)") ? micros(stat) : 0;
+        compiler += Compilers.isCompiler(stat) ? micros(stat) : 0;
         weft += stat.contains(" (weft") ? micros(stat) : 0;
       }
     }
@@ -49,7 +49,7 @@ record Usage(
     return perHeartbeat(micros - compilerMicros);
   }
 
-  private static String statOf(Path thread) {
+  static String statOf(Path thread) {
     try {
       return Files.readString(thread.resolve("stat"));
     } catch (IOException threadHasEnded) {
