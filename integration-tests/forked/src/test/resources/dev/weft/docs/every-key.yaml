@@ -136,7 +136,7 @@ rules:
     event: arg0
     end: [DONE, FAILED]
     failed: [FAILED, {this.status: FAILED}]
-    phases: {NEW: {waiting: queued}, RUNNING: running}
+    phases: {NEW: {waiting: queued}, RUNNING: running, MERGING: {delegated: merging}}
     begin: NEW
     notable: {among: this.kind, first: 10}
     started: this.created
