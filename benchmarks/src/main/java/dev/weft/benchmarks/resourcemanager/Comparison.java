@@ -58,10 +58,10 @@ record Comparison(String name, List<Rules> others, Map<String, String> settings)
     subjects.forEach(Subject::startLoad);
     for (Subject subject : subjects) {
       subject.awaitFirstApplication();
- }
- for (Subject subject : subjects) {
- subject.favourCompilers();
- }
+    }
+    for (Subject subject : subjects) {
+      subject.favourCompilers();
+    }
     int seconds = 0;
     double share = 1;
     while (share > SETTLED_COMPILER_SHARE

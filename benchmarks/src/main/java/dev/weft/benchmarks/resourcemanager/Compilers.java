@@ -22,7 +22,8 @@ final class Compilers {
   /** Lowers all other threads, and so those that they start later. */
   static void favourIn(long pid) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of("renice", "-n", "19", "-p"));
-    try (DirectoryStream<Path> threads = Files.newDirectoryStream(Path.of("/proc/" + pid, "task"))) {
+    try (DirectoryStream<Path> threads =
+        Files.newDirectoryStream(Path.of("/proc/" + pid, "task"))) {
       for (Path thread : threads) {
         if (!isCompiler(Usage.statOf(thread))) {
           command.add(thread.getFileName().toString());

@@ -46,7 +46,10 @@ class HeapExhaustionIT {
         - {dump: '**.Glutton#bite', name: meal, blocks: [{title: Meal, values: {Bites: this.bites}}]}
       """;
 
-  /** Once before any receiver has loaded its libraries, and once when all are at work. */
+  /**
+   * Once before any receiver has sent anything, and once when all are at work. The heap never fills
+   * just as a receiver starts: that could break a class of the JDK's, which nothing cures.
+   */
   @ParameterizedTest
   @CsvSource({"8,-XX:+UseSerialGC", "25,-XX:+UseG1GC"})
   void everyThreadAndReceiverCarriesOnAndLostCallsAreCounted(int jdk, String collectorFlag)
@@ -58,12 +61,16 @@ class HeapExhaustionIT {
                 .on(Jdks.require(jdk))
                 .atFullSpeed()
                 .withFlags("-Xmx48m", "-XX:TieredStopAtLevel=1", collectorFlag)
-                .withRules(RULES.formatted(port, collector.endpoint()))
-                .withArguments("gorge 2000")
+                .withRules(RULES.formatted(port, collector.endpoint()).replace("200ms", "1h"))
                 .start()) {
-      host.awaitStdout("recovered");
+      patiently().ignoreExceptions().until(() -> Http.scrape(port).contains("weft_receiver"));
+      patiently().until(() -> weft("status", host.pid()).exitCode() == 0);
+      assertThat(host.ask("gorge 2000")).isEqualTo("recovered");
       collector.await(seen -> !seen.spans().isEmpty());
       host.awaitTelemetry(seen -> !seen.spans().isEmpty());
+      host.rewriteRules(RULES.formatted(port, collector.endpoint()));
+      collector.await(seen -> seen.histogram("bite.duration").count() > 0);
+      host.awaitTelemetry(seen -> seen.histogram("bite.duration").count() > 0);
       assertThat(host.ask("gorge 2000")).isEqualTo("recovered");
 
       host.ask("choke");

@@ -84,34 +84,43 @@ class BesideOtelAgentIT {
             : jvm(Shop.class).withFlags(other).withExactRules(RULES);
     try (Collector collector = Collector.start(protocol);
         Fork host = withSettings(jvm, collector, protocol).start()) {
-      collector.await(seen -> has(seen, "Shop.sweep") && has(seen, "Shop.stall"));
+      collector.await(seen -> has(seen, "sweep") && has(seen, "stall"));
       // A span for one of those exports would now reach the collector before this one does.
       host.send("");
-      Spans spans = collector.await(seen -> has(seen, "Shop.done")).spans();
+      Spans spans = collector.await(seen -> has(seen, "done")).spans();
       host.finish().succeeded();
 
       Map.of(
-              "serve", "request",
-              "price", "serve",
-              "discount", "price",
-              "parse", "query",
-              "stall", "request")
+              "serve",
+              "request",
+              "price",
+              "serve",
+              "discount",
+              "price",
+              "parse",
+              "query",
+              "stall",
+              "request")
           .forEach(
               (child, parent) ->
-                  assertThat(spans.parentOf(spans.named("Shop." + child).single()).name())
-                      .isEqualTo("Shop." + parent));
-      assertThat(spans.named("Shop.sweep").single().parentId()).isEmpty();
-      assertThat(spans.names())
-          .allMatch(name -> name.startsWith("Shop."))
-          .doesNotContain("Shop.round");
+                  assertThat(spans.parentOf(of(child, spans).single()).name())
+                      .endsWith("Shop." + parent));
+      assertThat(of("sweep", spans).single().parentId()).isEmpty();
+      assertThat(spans.names()).allMatch(name -> name.contains("Shop."));
+      assertThat(of("round", spans)).isEmpty();
       assertThat(spans).noneMatch(Span::hasRemoteParent);
       assertThat(spans.values("service.name")).containsExactly("shop");
       assertThat(host.messages()).isEmpty();
     }
   }
 
-  private static boolean has(Telemetry seen, String spanName) {
-    return !seen.spans().named(spanName).isEmpty();
+  private static boolean has(Telemetry seen, String method) {
+    return !of(method, seen.spans()).isEmpty();
+  }
+
+  /** The two agents write the name of a nested class differently. */
+  private static Spans of(String method, Spans spans) {
+    return spans.where(span -> span.name().endsWith("Shop." + method));
   }
 
   private static Jvm withSettings(Jvm jvm, Collector collector, String protocol) {

@@ -211,6 +211,8 @@ class MeasureIT {
     Path report = output.resolveSibling("report.html");
     Jvm.weft("report", output, "-o", report).succeeded();
 
-    assertThat(Files.readString(report)).contains("write.pause").doesNotContain("\"write.size\"");
+    assertThat(Files.readString(report))
+        .contains("write.pause")
+        .containsPattern("\"write\\.size\"[^\\[]*\"unit\":\"By\"");
   }
 }

@@ -46,7 +46,10 @@ class ReportIT {
     assertThat(browser.texts("h2"))
         .startsWith("Findings", "Applications", "Delays")
         .contains("Latency", "Event flow", "Scheduler");
-    assertThat(browser.texts(".finding h3"))
+    List<String> titles = browser.texts(".finding h3");
+    assertThat(titles)
+        // A cold RPC may or may not have passed its rule's slow.
+        .filteredOn(title -> !title.equals("Longest slow call"))
         .startsWith(
             "Slowest application start", "Slowest store operation", "Most clogged dispatcher");
     String slowest = Collections.max(applications(), Comparator.comparing(ReportIT::startUpOf));
@@ -67,7 +70,7 @@ class ReportIT {
             .mapToDouble(calls -> calls.quantile(Math.min(0.99, 1 - 1.5 / (double) calls.count())))
             .max()
             .orElseThrow();
-    assertShows(browser.texts(".figure").get(1), slowestStore);
+    assertShows(browser.texts(".figure").get(titles.indexOf("Slowest store operation")), slowestStore);
     assertThat(browser.find(".alert.stuck").getText()).contains("has been in");
   }
 

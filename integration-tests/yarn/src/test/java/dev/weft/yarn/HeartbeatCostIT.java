@@ -30,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 @InSuite(Suite.CI)
 class HeartbeatCostIT {
   private static final int HEARTBEATS = 200;
+ private static final int STRETCHES = 5;
   private static final Pattern ALLOCATED =
       Pattern.compile(
           "^\"(?:IPC Server handler|RM Event|SchedulerEvent).* allocated=(\\d+)([BKM]) ",
@@ -70,10 +71,18 @@ class HeartbeatCostIT {
     }
   }
 
+  /** The least of some stretches, since any one may hold work that is done only once. */
   private long bytesPerHeartbeat() throws IOException, InterruptedException {
+    long least = Long.MAX_VALUE;
     long before = allocatedOnTheWay();
-    hookEntriesIn(HEARTBEATS);
-    return (allocatedOnTheWay() - before) / HEARTBEATS;
+    for (int stretch = 0; stretch < STRETCHES; stretch++) {
+      hookEntriesIn(HEARTBEATS);
+      long after = allocatedOnTheWay();
+      least = Math.min(least, (after - before) / HEARTBEATS);
+      System.out.println("TMP " + (after - before) / HEARTBEATS);
+      before = after;
+    }
+    return least;
   }
 
   /** Lets so many heartbeats pass, and holds the next. */

@@ -41,7 +41,8 @@ class SchedulerPackIT {
     assertThat(adhoc.get("Containers").number()).isPositive();
     assertThat(adhoc.get("PendingApplications").number()).isEqualTo(1);
     assertThat(adhoc.get("AMUsed").text()).startsWith("<memory:256,");
-    assertThat(adhoc.get("AMLimitMB").number()).isPositive();
+    assertThat(adhoc.get("MaxAMShare").number()).isEqualTo(-1);
+    assertThat(adhoc.get("AMLimitMB").number()).as("with no share for AMs").isZero();
     assertThat(etl.get("Weight").number()).isEqualTo(2.5);
     assertThat(etl.get("MaxShare").text()).isEqualTo("<memory:4096, vCores:8>");
   }

@@ -57,10 +57,10 @@ public final class PacksCommand implements Runnable {
     return summary;
   }
 
-  /** Every pack opens with a comment of one line. */
+  /** The comment on a pack's first line. */
   private static String description(String pack) {
     String yaml = yaml(pack);
-    return yaml.substring(1, yaml.indexOf('\n')).trim();
+    return yaml.startsWith("#") ? yaml.substring(1, yaml.indexOf('\n')).trim() : "";
   }
 
   private static String yaml(String pack) {

@@ -34,7 +34,7 @@ final class StackLines {
       lines.add(
           "No stack was sampled in "
               + slow.get(0).name()
-              + ". A later slow call is likelier to have one, most of all if its rule has stuck.");
+              + ". A later slow call is likelier to have one; under a rule with stuck, nearly all do.");
     }
     return lines;
   }

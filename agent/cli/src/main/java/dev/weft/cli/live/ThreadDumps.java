@@ -3,6 +3,7 @@ package dev.weft.cli.live;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weft.cli.terminal.Failure;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,8 @@ public final class ThreadDumps implements Closeable {
           } catch (IllegalAccessException e) {
             throw new Failure("only java -jar lets the command ask for thread dumps");
           }
-          try (InputStream in = (InputStream) dump) {
+          // The JDK's stream mistakes a read into the middle of an array for the end of the dump.
+          try (InputStream in = new BufferedInputStream((InputStream) dump)) {
             return new String(StreamDrainer.DEFAULT.drain(in), UTF_8);
           }
         });

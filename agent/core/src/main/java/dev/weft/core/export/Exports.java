@@ -119,7 +119,8 @@ public final class Exports implements Sink {
     }
     if (pipeline.failsToOpen(OPEN_NANOS)) {
       remove(pipeline.id);
-      throw new IllegalArgumentException(pipeline.health.lastError());
+      throw new IllegalArgumentException(
+          "receiver " + pipeline.id + " did not start: " + pipeline.health.lastError());
     }
     return pipeline.id;
   }

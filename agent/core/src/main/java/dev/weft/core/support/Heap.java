@@ -22,6 +22,8 @@ public final class Heap {
 
   private static final int TRIAL_PIECE_BYTES = 64 * 1024;
 
+  private static final int MOST_CAUSES = 8;
+
   /** The JVM clears every soft reference before it throws an {@link OutOfMemoryError}. */
   private static volatile SoftReference<Object> canary = new SoftReference<>(new Object());
 
@@ -49,17 +51,32 @@ public final class Heap {
 
   /** Takes note of something that one of Weft's threads has caught. */
   public static void note(Throwable caught) {
-    if (caught instanceof OutOfMemoryError) {
+    if (caught instanceof OutOfMemoryError || wrapsOutOfMemory(caught)) {
       canary.clear();
-    } else if (isBrokenClass(caught)) {
+    }
+    if (isBrokenClass(caught)) {
       noteBrokenClass();
     }
   }
 
-  /** Whether this is what the JVM throws for a class whose initializer failed earlier. */
+  /**
+   * Whether this is what the JVM throws for a class whose initializer failed earlier, or for a
+   * lambda that it ran out of memory to link. It tries neither again.
+   */
   public static boolean isBrokenClass(Throwable caught) {
-    return caught instanceof NoClassDefFoundError
-        && String.valueOf(caught.getMessage()).startsWith("Could not initialize class");
+    return wrapsOutOfMemory(caught)
+        || (caught instanceof NoClassDefFoundError
+            && String.valueOf(caught.getMessage()).startsWith("Could not initialize class"));
+  }
+
+  private static boolean wrapsOutOfMemory(Throwable caught) {
+    Throwable cause = caught instanceof Error ? caught.getCause() : null;
+    for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+      if (cause instanceof OutOfMemoryError) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /**

@@ -358,7 +358,7 @@ class ExportsTest {
 
     assertThatIllegalArgumentException()
         .isThrownBy(() -> exports.add(config("a", "api_token", "Bearer hunter22")))
-        .withMessage("bad token *** for https://***@host/");
+        .withMessage("receiver a did not start: bad token *** for https://***@host/");
     assertThat(exports.status()).isEmpty();
     assertThat(messages).isNotEmpty().noneMatch(line -> line.contains("hunter22"));
   }
