@@ -70,7 +70,8 @@ class ReportIT {
             .mapToDouble(calls -> calls.quantile(Math.min(0.99, 1 - 1.5 / (double) calls.count())))
             .max()
             .orElseThrow();
-    assertShows(browser.texts(".figure").get(titles.indexOf("Slowest store operation")), slowestStore);
+    assertShows(
+        browser.texts(".figure").get(titles.indexOf("Slowest store operation")), slowestStore);
     assertThat(browser.find(".alert.stuck").getText()).contains("has been in");
   }
 

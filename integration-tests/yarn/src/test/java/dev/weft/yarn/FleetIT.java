@@ -10,6 +10,7 @@ import dev.weft.testing.Span;
 import dev.weft.testing.Spans;
 import dev.weft.testing.Suite;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -76,20 +77,29 @@ class FleetIT {
     assertThat(largest.get("effect_seconds").number()).isPositive();
   }
 
+  /** Going back from the end, Jaeger takes the child that ended last, and then one before that. */
   @Test
-  void lastChildThatJaegerFollowsFromTheApplicationIsItsAttempt() {
+  void criticalPathAsJaegerFindsItLeadsIntoTheAttempt() {
     Spans spans = workspace.telemetry().spans();
     Span application = spans.named("yarn.app " + equal).single();
-
-    Span last =
+    List<Span> latestFirst =
         spans.childrenOf(application).stream()
             .filter(
                 child ->
                     child.links().stream().noneMatch(to -> to.spanId().equals(child.parentId())))
-            .max(comparing(Span::end))
-            .orElseThrow();
+            .sorted(comparing(Span::end).reversed())
+            .toList();
 
-    assertThat(last.name()).startsWith("yarn.am ");
+    List<String> path = new ArrayList<>();
+    Instant before = application.end();
+    for (Span child : latestFirst) {
+      if (!child.end().isAfter(before)) {
+        path.add(child.name());
+        before = child.start();
+      }
+    }
+
+    assertThat(path).anyMatch(name -> name.startsWith("yarn.am ")).doesNotContain("RUNNING");
   }
 
   private static String run(YarnCluster cluster, String command) {

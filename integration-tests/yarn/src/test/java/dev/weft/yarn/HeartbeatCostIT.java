@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 @InSuite(Suite.CI)
 class HeartbeatCostIT {
   private static final int HEARTBEATS = 200;
- private static final int STRETCHES = 5;
+  private static final int STRETCHES = 5;
   private static final Pattern ALLOCATED =
       Pattern.compile(
           "^\"(?:IPC Server handler|RM Event|SchedulerEvent).* allocated=(\\d+)([BKM]) ",
@@ -79,7 +79,6 @@ class HeartbeatCostIT {
       hookEntriesIn(HEARTBEATS);
       long after = allocatedOnTheWay();
       least = Math.min(least, (after - before) / HEARTBEATS);
-      System.out.println("TMP " + (after - before) / HEARTBEATS);
       before = after;
     }
     return least;
