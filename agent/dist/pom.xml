@@ -126,7 +126,12 @@
                 </pathconvert>
                 <echo file="${project.build.directory}/static-initializers.txt" message="${initializers}"/>
                 <delete file="${project.build.directory}/weft-agent.jar"/>
-                <jar destfile="${project.build.directory}/weft-agent.jar" filesonly="true">
+                <!-- Every JVM loads most of these as it starts, so they are not compressed. -->
+                <delete file="${project.build.directory}/stored.zip"/>
+                <zip destfile="${project.build.directory}/stored.zip" compress="false" filesonly="true">
+                  <zipfileset src="${project.build.directory}/flat.jar" includes="dev/weft/api/**,dev/weft/core/**"/>
+                </zip>
+                <jar destfile="${project.build.directory}/weft-agent.jar" filesonly="true" keepcompression="true">
                   <manifest>
                     <attribute name="Premain-Class" value="dev.weft.boot.Agent"/>
                     <attribute name="Agent-Class" value="dev.weft.boot.Agent"/>
@@ -139,7 +144,8 @@
                   </manifest>
                   <zipfileset dir="${project.basedir}/../.." includes="LICENSE,NOTICE" prefix="META-INF"/>
                   <zipfileset src="${project.build.directory}/flat.jar" includes="dev/weft/boot/**"/>
-                  <zipfileset src="${project.build.directory}/flat.jar" excludes="dev/weft/boot/**,META-INF/MANIFEST.MF" prefix="META-INF/weft"/>
+                  <zipfileset src="${project.build.directory}/flat.jar" excludes="dev/weft/boot/**,dev/weft/api/**,dev/weft/core/**,META-INF/MANIFEST.MF" prefix="META-INF/weft"/>
+                  <zipfileset src="${project.build.directory}/stored.zip" prefix="META-INF/weft"/>
                   <zipfileset dir="${project.build.directory}/packs" prefix="META-INF/weft/packs"/>
                   <zipfileset file="${project.build.directory}/static-initializers.txt" prefix="META-INF/weft"/>
                 </jar>

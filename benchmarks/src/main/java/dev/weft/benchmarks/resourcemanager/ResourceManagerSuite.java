@@ -15,18 +15,18 @@ public final class ResourceManagerSuite implements Suite {
   private static final String START = "start";
   private static final Map<String, String> SYNCHRONOUS =
       Map.of("yarn.scheduler.capacity.schedule-asynchronously.enable", "false");
-  private static final List<Rules> BOTH_RECEIVERS =
-      List.of(Rules.WHOLE_PACK, Rules.WHOLE_PACK_TO_FILES);
+
   private static final List<Comparison> USUAL =
       List.of(
-          new Comparison("cpu", BOTH_RECEIVERS, Map.of()),
-          new Comparison("cpu-synchronous", BOTH_RECEIVERS, SYNCHRONOUS),
-          new Comparison("idle", List.of(Rules.STORES), Map.of()));
+          new Comparison("cpu", List.of(Rules.WHOLE_PACK, Rules.WHOLE_PACK_TO_FILES), Map.of()),
+          new Comparison("cpu-synchronous", List.of(Rules.WHOLE_PACK, Rules.STORES), SYNCHRONOUS));
   private static final List<Comparison> COMPARISONS =
       Stream.concat(
               USUAL.stream(),
               Stream.of(
                   new Comparison("cpu-otlp", List.of(Rules.WHOLE_PACK), Map.of()),
+                  new Comparison(
+                      "file-synchronous", List.of(Rules.WHOLE_PACK_TO_FILES), SYNCHRONOUS),
                   new Comparison("lifecycles", List.of(Rules.LIFECYCLES), Map.of()),
                   new Comparison("control", List.of(Rules.NONE), SYNCHRONOUS)))
           .toList();
