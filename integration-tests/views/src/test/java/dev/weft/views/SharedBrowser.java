@@ -1,8 +1,10 @@
 package dev.weft.views;
 
+import dev.weft.testing.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
@@ -11,7 +13,14 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * Hands all tests the same browser, which closes after the last. After each test it checks the
  * console and the network.
  */
-final class SharedBrowser implements ParameterResolver, AfterEachCallback {
+final class SharedBrowser implements BeforeAllCallback, ParameterResolver, AfterEachCallback {
+  /** A test can be skipped here, but not while its parameters are resolved. */
+  @Override
+  public void beforeAll(ExtensionContext context) {
+    Programs.require("chromium");
+    Programs.require("chromedriver");
+  }
+
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     return parameter.getParameter().getType() == Browser.class;
