@@ -22,9 +22,12 @@ public final class Programs {
 
   /** What to throw when a tool is missing: CI must run everything, a developer need not. */
   static RuntimeException missing(String problem) {
-    return inCi()
-        ? new IllegalStateException(problem + ", and CI=true requires it")
-        : new TestAbortedException("skipped: " + problem);
+    if (inCi()) {
+      return new IllegalStateException(problem + ", and CI=true requires it");
+    }
+    // Maven prints how many tests were skipped, but not why.
+    System.out.println("Skipped what needs it: " + problem);
+    return new TestAbortedException("skipped: " + problem);
   }
 
   static boolean inCi() {
